@@ -1,0 +1,1 @@
+"""Id arrays to the n-gram trie and its counts."""

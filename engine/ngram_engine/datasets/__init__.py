@@ -1,0 +1,1 @@
+"""Tables, dataset folders and the conversion between them."""

@@ -1,0 +1,1 @@
+"""Counts to probabilities, and what a language model can do."""

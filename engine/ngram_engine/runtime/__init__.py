@@ -1,0 +1,1 @@
+"""What every job needs: errors, progress, threads, kernels, memory and safe files."""

@@ -1,0 +1,11 @@
+"""Where a user's settings and word list live."""
+
+import os
+from pathlib import Path
+
+from platformdirs import user_config_path
+
+
+def config_folder() -> Path:
+    """The platform's config folder for ngram-tui, or `NGRAM_TUI_CONFIG`. It may not exist yet."""
+    return Path(os.environ.get("NGRAM_TUI_CONFIG") or user_config_path("ngram-tui", False))

@@ -1,0 +1,1 @@
+"""Finding misspellings from context."""

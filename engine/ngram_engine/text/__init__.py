@@ -1,0 +1,1 @@
+"""Files to text, text to tokens, tokens to id arrays."""

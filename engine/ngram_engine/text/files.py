@@ -1,0 +1,154 @@
+"""Finding and reading users' text: files, folders, compressed files and standard input."""
+
+import codecs
+import io
+import lzma
+import os
+import sys
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from importlib import import_module
+from pathlib import Path
+from typing import BinaryIO
+
+from ngram_engine.runtime.atomic import COMPRESSIONS
+from ngram_engine.runtime.errors import NgramError, blaming
+
+StrPath = str | Path
+Paths = StrPath | Iterable[StrPath]
+
+BLOCK_BYTES = 1 << 20
+MAX_LINE = 1 << 28  # characters
+_CLUTTER = {"thumbs.db", "desktop.ini", "__macosx"}
+
+
+def is_clutter(name: str) -> bool:
+    """Whether a folder entry was left by a tool rather than put there by a person."""
+    return name.startswith(".") or name.lower() in _CLUTTER
+
+
+def list_files(paths: Paths) -> list[str]:
+    """Replace each folder by the files below it, in sorted order and without clutter."""
+    files = []
+    for path in map(os.fspath, [paths] if isinstance(paths, str | Path) else paths):
+        if os.path.isdir(path):
+            files.extend(_walk(path, frozenset()))
+        else:
+            if path != "-":
+                with blaming(path):
+                    os.stat(path)
+            files.append(path)
+    return files
+
+
+def _walk(folder: str, above: frozenset[str]) -> Iterator[str]:
+    real = os.path.realpath(folder)
+    if real in above:  # a link back up the tree
+        return
+    with blaming(folder), os.scandir(folder) as scan:
+        entries = sorted((e for e in scan if not is_clutter(e.name)), key=lambda e: e.name)
+    for entry in entries:
+        if entry.is_dir():
+            yield from _walk(entry.path, above | {real})
+        else:
+            yield entry.path
+
+
+def plain_size(files: Iterable[StrPath]) -> int | None:
+    """The bytes that reading will give, or None if a file is compressed or a stream."""
+    total = 0
+    for file in files:
+        if _compression(file) or not os.path.isfile(file):
+            return None
+        total += os.path.getsize(file)
+    return total
+
+
+def _compression(path: StrPath) -> str | None:
+    return COMPRESSIONS.get(os.path.splitext(path)[1].lower())
+
+
+@contextmanager
+def open_bytes(path: StrPath) -> Iterator[BinaryIO]:
+    """Open a file for reading, through its decompressor if it has one. `-` is standard input."""
+    with blaming(path), ExitStack() as stack:
+        file = sys.stdin.buffer if str(path) == "-" else stack.enter_context(open(path, "rb"))
+        if module := _compression(path):
+            file = stack.enter_context(import_module(module).open(file))
+        try:
+            yield file
+        except (EOFError, lzma.LZMAError, zlib.error) as error:
+            raise NgramError(
+                f"the compressed data is damaged ({error}). Copy or download it again.", path=path
+            ) from error
+
+
+def _decoder(encoding: str) -> codecs.IncrementalDecoder:
+    try:
+        "".encode(encoding)  # refuses codecs that are not text encodings, such as base64
+        utf8 = codecs.lookup(encoding).name == "utf-8"
+    except (LookupError, ValueError):
+        raise NgramError(
+            f"unknown encoding {encoding!r}. Try --encoding utf-8, latin-1, cp1252 or utf-16.",
+            setting="encoding",
+        ) from None
+    return codecs.getincrementaldecoder("utf-8-sig" if utf8 else encoding)()
+
+
+def read_blocks(path: StrPath, encoding: str = "utf-8", *, translate: bool = True) -> Iterator[str]:
+    """Yield a file's text in blocks of whole lines. `translate` makes every line end a `\\n`."""
+    decoder = io.IncrementalNewlineDecoder(_decoder(encoding), translate)
+    lines = 0
+    unfinished: list[str] = []
+    with open_bytes(path) as file:
+        while True:
+            data = file.read(BLOCK_BYTES)
+            try:
+                text = decoder.decode(data, final=not data)
+            except UnicodeError as error:
+                before = getattr(error, "object", b"")[: getattr(error, "start", 0)]
+                raise NgramError(
+                    f"this is not {encoding} text. Name its encoding with --encoding, "
+                    "such as latin-1, cp1252 or utf-16.",
+                    path=path,
+                    line=lines + len((before + b".").splitlines()),
+                ) from None
+            if "\0" in text:
+                raise NgramError(
+                    "this holds NUL bytes, so it is not text. If it is UTF-16, add "
+                    "--encoding utf-16.",
+                    path=path,
+                    line=lines + text.count("\n", 0, text.index("\0")) + 1,
+                )
+            if cut := max(text.rfind("\n"), -1 if translate else text.rfind("\r")) + 1:
+                lines += text.count("\n")
+                yield "".join([*unfinished, text[:cut]])
+                unfinished = []
+            unfinished.append(text[cut:])
+            if sum(map(len, unfinished)) > MAX_LINE:
+                raise NgramError(
+                    f"a line is longer than the limit of {MAX_LINE:,} characters. Break it up.",
+                    path=path,
+                    line=lines + 1,
+                )
+            if not data:
+                break
+    if last := "".join(unfinished):
+        yield last
+
+
+def read_text(path: StrPath, encoding: str = "utf-8", *, translate: bool = True) -> str:
+    """A whole file's text."""
+    return "".join(read_blocks(path, encoding, translate=translate))
+
+
+def split_lines(block: str) -> list[str]:
+    """A block's lines without their ends. Unlike `str.splitlines`, only `\\n` ends one."""
+    return block.removesuffix("\n").split("\n") if block else []
+
+
+def read_lines(path: StrPath, encoding: str = "utf-8") -> Iterator[str]:
+    """A file's lines, without their ends."""
+    for block in read_blocks(path, encoding):
+        yield from split_lines(block)

@@ -1,0 +1,3 @@
+from ngram_tui.commands.main import main
+
+main()

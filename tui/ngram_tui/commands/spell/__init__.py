@@ -1,0 +1,5 @@
+"""The commands behind the Spell tab."""
+
+from collections.abc import Callable
+
+COMMANDS: dict[str, Callable[..., None]] = {}

@@ -1,0 +1,1 @@
+"""Results as Rich renderables, drawn once for both the commands and the tabs."""

@@ -1,0 +1,45 @@
+"""CSV files in which users' text stays text when a spreadsheet opens them."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from pathlib import Path
+
+from ngram_engine.runtime.atomic import write_text
+
+# Leading apostrophes count too, so that taking one off always restores the cell.
+# Signed numbers and lone signs are common labels, and harmless.
+FORMULA = re.compile(r"'*(?:[\t\r]|\s*(?:[=@]|[+-](?![\d.]*(?:e[+-]?\d+)?\Z)))")
+# In running text `@name` and `- item` are everyday, so only what can call something is marked.
+FORMULA_IN_TEXT = re.compile(r"'*\s*(?:=|[@+-].{0,200}?(?:\w\(|\w\|.{0,200}!))")
+_NEEDS_QUOTES = re.compile(r'[",;\t\r\n]|\A\s|\s\Z')
+
+
+def protect(cell: str, formula: re.Pattern[str] = FORMULA) -> str:
+    """Put an apostrophe before a cell that a spreadsheet would run."""
+    return "'" + cell if formula.match(cell) else cell
+
+
+def unprotect(cell: str, formula: re.Pattern[str] = FORMULA) -> str:
+    """Undo `protect`."""
+    return cell[1:] if cell.startswith("'") and formula.match(cell) else cell
+
+
+def csv_line(cells: Iterable[str], separator: str = ",") -> str:
+    """One row. Unlike `csv.writer` it quotes `;` and tabs, where some spreadsheets also split."""
+    quoted = ('"' + c.replace('"', '""') + '"' if _NEEDS_QUOTES.search(c) else c for c in cells)
+    return separator.join(quoted) + "\n"
+
+
+def write_csv(
+    path: str | Path, rows: Iterable[Sequence[object]], header: Sequence[str] | None = None
+) -> None:
+    """Write a report, whole or not at all. None is an empty cell."""
+    every_row = chain([header] if header else [], rows)
+    write_text(path, (csv_line(map(_cell, row)) for row in every_row))
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, str):
+        return protect(value)
+    return "" if value is None else str(value)

@@ -1,0 +1,89 @@
+"""Seeded, stratified train/test splits."""
+
+import random
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Sequence
+
+from ngram_engine.runtime.errors import NgramError
+
+Split = tuple[list[int], list[int]]
+
+
+def check_fraction(fraction: float) -> None:
+    if not 0 <= fraction < 1:
+        raise NgramError(
+            f"the test fraction is {fraction}. Give one from 0 to below 1, such as 0.2.",
+            setting="test_fraction",
+        )
+
+
+def stratified_split(
+    labels: Sequence[Hashable],
+    fraction: float = 0.2,
+    seed: int = 0,
+    groups: Sequence[Hashable] | None = None,
+) -> Split:
+    """The training and test positions, with `fraction` of each label's items held out.
+
+    A group stays on one side, and every label keeps an item for training.
+    """
+    check_fraction(fraction)
+    members: dict[Hashable, list[int]] = defaultdict(list)
+    for item, group in enumerate(range(len(labels)) if groups is None else groups):
+        members[group].append(item)
+    units = list(members.values())
+    random.Random(seed).shuffle(units)
+
+    totals = Counter(labels)
+    quota = {
+        label: min(max(round(total * fraction), 1), total - 1) if fraction else 0
+        for label, total in totals.items()
+    }
+    taken: Counter[Hashable] = Counter()
+    test: list[int] = []
+    too_large = []
+    for unit in units:
+        if len(unit) == 1:  # the usual case, worth doing without a Counter
+            label = labels[unit[0]]
+            if taken[label] < quota[label]:
+                taken[label] += 1
+                test += unit
+            continue
+        sizes = Counter(labels[item] for item in unit)
+        if all(taken[label] + size <= quota[label] for label, size in sizes.items()):
+            taken.update(sizes)
+            test += unit
+        else:
+            too_large.append((unit, sizes))
+
+    # Overshoot a quota where that comes nearer to it, or where a label would go untested.
+    for unit, sizes in sorted(too_large, key=lambda pair: len(pair[0])):
+        gaps = [(quota[label] - taken[label], size) for label, size in sizes.items()]
+        nearer = sum(abs(gap - size) - abs(gap) for gap, size in gaps) < 0
+        untested = any(quota[label] and not taken[label] for label in sizes)
+        if (nearer or untested) and all(taken[k] + n < totals[k] for k, n in sizes.items()):
+            taken.update(sizes)
+            test += unit
+    held = set(test)
+    return [item for item in range(len(labels)) if item not in held], sorted(test)
+
+
+def hold_out(
+    labels: Sequence[Hashable],
+    texts: Sequence[Hashable],
+    authors: Sequence[Hashable] | None = None,
+    fraction: float = 0.2,
+    seed: int = 0,
+) -> Split:
+    """The split that leaks least and still tests something.
+
+    It keeps each author on one side if every label can then be tested, or else each repeated text.
+    """
+    if authors is not None and any(author is not None for author in authors):
+        groups = [(item,) if author is None else author for item, author in enumerate(authors)]
+        train, test = stratified_split(labels, fraction, seed, groups)
+        testable = {label for label, total in Counter(labels).items() if total * fraction >= 2}
+        if test and testable <= {labels[item] for item in test}:
+            return train, test
+    train, test = stratified_split(labels, fraction, seed, texts)
+    return (train, test) if test else stratified_split(labels, fraction, seed)

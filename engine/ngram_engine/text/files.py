@@ -98,42 +98,48 @@ def _decoder(encoding: str) -> codecs.IncrementalDecoder:
 
 def read_blocks(path: StrPath, encoding: str = "utf-8", *, translate: bool = True) -> Iterator[str]:
     """Yield a file's text in blocks of whole lines. `translate` makes every line end a `\\n`."""
+    with open_bytes(path) as file:
+        yield from decode_blocks(file, path, encoding, translate=translate)
+
+
+def decode_blocks(
+    file: BinaryIO, path: StrPath, encoding: str, *, translate: bool = True
+) -> Iterator[str]:
+    """`read_blocks`, of a file that is already open."""
     decoder = io.IncrementalNewlineDecoder(_decoder(encoding), translate)
     lines = 0
     unfinished: list[str] = []
-    with open_bytes(path) as file:
-        while True:
-            data = file.read(BLOCK_BYTES)
-            try:
-                text = decoder.decode(data, final=not data)
-            except UnicodeError as error:
-                before = getattr(error, "object", b"")[: getattr(error, "start", 0)]
-                raise NgramError(
-                    f"this is not {encoding} text. Name its encoding with --encoding, "
-                    "such as latin-1, cp1252 or utf-16.",
-                    path=path,
-                    line=lines + len((before + b".").splitlines()),
-                ) from None
-            if "\0" in text:
-                raise NgramError(
-                    "this holds NUL bytes, so it is not text. If it is UTF-16, add "
-                    "--encoding utf-16.",
-                    path=path,
-                    line=lines + text.count("\n", 0, text.index("\0")) + 1,
-                )
-            if cut := max(text.rfind("\n"), -1 if translate else text.rfind("\r")) + 1:
-                lines += text.count("\n")
-                yield "".join([*unfinished, text[:cut]])
-                unfinished = []
-            unfinished.append(text[cut:])
-            if sum(map(len, unfinished)) > MAX_LINE:
-                raise NgramError(
-                    f"a line is longer than the limit of {MAX_LINE:,} characters. Break it up.",
-                    path=path,
-                    line=lines + 1,
-                )
-            if not data:
-                break
+    while True:
+        data = file.read(BLOCK_BYTES)
+        try:
+            text = decoder.decode(data, final=not data)
+        except UnicodeError as error:
+            before = getattr(error, "object", b"")[: getattr(error, "start", 0)]
+            raise NgramError(
+                f"this is not {encoding} text. Name its encoding with --encoding, "
+                "such as latin-1, cp1252 or utf-16.",
+                path=path,
+                line=lines + len((before + b".").splitlines()),
+            ) from None
+        if "\0" in text:
+            raise NgramError(
+                "this holds NUL bytes, so it is not text. If it is UTF-16, add --encoding utf-16.",
+                path=path,
+                line=lines + text.count("\n", 0, text.index("\0")) + 1,
+            )
+        if cut := max(text.rfind("\n"), -1 if translate else text.rfind("\r")) + 1:
+            lines += text.count("\n")
+            yield "".join([*unfinished, text[:cut]])
+            unfinished = []
+        unfinished.append(text[cut:])
+        if sum(map(len, unfinished)) > MAX_LINE:
+            raise NgramError(
+                f"a line is longer than the limit of {MAX_LINE:,} characters. Break it up.",
+                path=path,
+                line=lines + 1,
+            )
+        if not data:
+            break
     if last := "".join(unfinished):
         yield last
 

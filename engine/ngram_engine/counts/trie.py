@@ -1,0 +1,180 @@
+"""The n-gram trie: flat arrays by level, and batched look-up.
+
+A unigram's node is its word id. A longer n-gram is known by two nodes one level down: its prefix
+(its parent) and its suffix. `a b c` is the child of `a b` whose suffix is `b c`. Siblings lie
+together, sorted by suffix, so no level needs to store words.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ngram_engine.runtime import parallel
+from ngram_engine.runtime.array_file import Arrays, require, vector
+from ngram_engine.runtime.arrays import I64, U32, Out
+from ngram_engine.runtime.kernels import kernel, prefetch, wide
+from ngram_engine.runtime.parallel import map_ranges, ranges
+from ngram_engine.text.vocabulary import BOS, MISSING
+
+_BATCH = 512  # searches in flight: enough to hide the wait for memory, few enough to stay in L1
+
+
+class Level(NamedTuple):
+    """The n-grams of one order."""
+
+    offsets: U32  # parent p's children are the nodes offsets[p] up to offsets[p + 1]
+    suffixes: U32
+
+    @classmethod
+    def of_words(cls, vocabulary_size: int) -> "Level":
+        return cls(np.array([0, vocabulary_size], np.uint32), np.zeros(vocabulary_size, np.uint32))
+
+    @property
+    def size(self) -> int:
+        return len(self.suffixes)
+
+    def find(self, prefixes: U32, suffixes: U32, out: U32 | None = None) -> U32:
+        """The node with each prefix and suffix. `MISSING` in, or no such n-gram, gives `MISSING`."""
+        nodes = np.empty(len(prefixes), np.uint32) if out is None else out
+        _find(*self, prefixes, suffixes, nodes, np.empty(3 * _BATCH + 3, np.int64))
+        return nodes
+
+    def parents(self, nodes: U32) -> U32:
+        return (np.searchsorted(self.offsets, nodes, "right") - 1).astype(np.uint32)
+
+    def parent_ranges(self) -> list[tuple[int, int]]:
+        """Ranges of parents that have about as many children each."""
+        marks = np.arange(parallel.RANGE, self.size, parallel.RANGE, dtype=np.uint32)
+        cuts = sorted({0, *np.searchsorted(self.offsets, marks).tolist(), len(self.offsets) - 1})
+        return list(zip(cuts, cuts[1:], strict=False))  # noqa: RUF007
+
+
+@dataclass(frozen=True)
+class Trie:
+    levels: list[Level]  # levels[0] is the unigrams
+
+    @property
+    def order(self) -> int:
+        return len(self.levels)
+
+    @property
+    def sizes(self) -> list[int]:
+        return [level.size for level in self.levels]
+
+    def lookup(self, ids: U32) -> U32:
+        """`nodes[k, i]` is the (k + 1)-gram that ends at `ids[i]`, or `MISSING`."""
+        nodes = np.empty((self.order, len(ids)), np.uint32)
+        nodes[0] = ids
+        nodes[1:, :1] = MISSING
+        for k in range(1, self.order):
+            self.levels[k].find(nodes[k - 1, :-1], nodes[k - 1, 1:], nodes[k, 1:])
+        return nodes
+
+    def last_words(self, order: int, nodes: U32) -> U32:
+        for level in self.levels[order - 1 : 0 : -1]:
+            nodes = level.suffixes.take(nodes)
+        return nodes
+
+    def words(self, order: int, nodes: U32) -> U32:
+        """The word ids of some n-grams of one order, a row each."""
+        rows = np.empty((len(nodes), order), np.uint32)
+        for length in range(order, 0, -1):
+            rows[:, length - 1] = self.last_words(length, nodes)
+            if length > 1:
+                nodes = self.levels[length - 1].parents(nodes)
+        return rows
+
+    def sentence_starts(self, order: int) -> slice:
+        """The n-grams of one order that begin with `<s>`."""
+        start, stop = BOS, BOS + 1
+        for level in self.levels[1:order]:
+            start, stop = int(level.offsets[start]), int(level.offsets[stop])
+        return slice(start, stop)
+
+    def to_arrays(self, prefix: str = "") -> Arrays:
+        return {
+            f"{prefix}{name}{order}": array
+            for order, level in enumerate(self.levels[1:], 2)
+            for name, array in level._asdict().items()
+        }
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays, order: int, words: int, prefix: str = "") -> "Trie":
+        """Undo `to_arrays` inside `read_arrays`, checking all that look-up relies on."""
+        levels = [Level.of_words(words)]
+        for k in range(2, order + 1):
+            below = levels[-1].size
+            offsets = vector(arrays, f"{prefix}offsets{k}", np.uint32, below + 1)
+            levels.append(Level(offsets, vector(arrays, f"{prefix}suffixes{k}", np.uint32)))
+            require(_is_sound(levels[-1]), "its n-gram index is invalid")
+        return cls(levels)
+
+
+def _is_sound(level: Level) -> bool:
+    offsets, suffixes = level
+    parents = len(offsets) - 1
+    if offsets[0] != 0 or offsets[-1] != len(suffixes):
+        return False
+    return all(map_ranges(lambda a, b: _check(offsets, suffixes, a, b), ranges(parents)))
+
+
+@kernel
+def _check(offsets: U32, suffixes: U32, first: int, last: int) -> bool:
+    """Whether these parents' offsets rise, and their children's suffixes rise and are in range."""
+    sound = offsets[last] <= len(suffixes)
+    for parent in range(first, last):
+        sound &= offsets[parent] <= offsets[parent + 1]
+    start, stop = wide(offsets[first]), wide(offsets[last])
+    if not sound or start == stop:
+        return bool(sound)
+    # Suffixes may fall only where a family begins: count falls everywhere, then those excused.
+    falls, largest = 0, suffixes[start]
+    for node in range(np.uint64(start + 1), np.uint64(stop)):
+        falls += suffixes[node] <= suffixes[node - np.uint64(1)]
+        largest = max(largest, suffixes[node])
+    for parent in range(first, last):
+        node = wide(offsets[parent])
+        if start < node < stop:
+            falls -= (node < offsets[parent + 1]) & (suffixes[node] <= suffixes[node - 1])
+    return bool(falls == 0 and largest < len(offsets) - 1)
+
+
+@kernel
+def _find(
+    offsets: U32, suffixes: U32, prefixes: U32, keys: U32, nodes: Out[U32], searches: Out[I64]
+) -> None:
+    """Binary searches, a batch in lockstep so that their cache misses overlap.
+
+    A search is (query, first candidate, candidates left). The loops keep the unfinished ones by
+    arithmetic, since a branch on the data would be mispredicted half the time.
+    """
+    for begin in range(0, len(keys), _BATCH):
+        end = 0
+        for query in range(begin, min(begin + _BATCH, len(keys))):
+            nodes[query] = MISSING
+            searches[end] = query
+            possible = (prefixes[query] != MISSING) & (keys[query] != MISSING)
+            prefetch(offsets, prefixes[query] * possible)
+            end += 3 * possible
+        pending, end = end, 0
+        for search in range(0, pending, 3):
+            query = searches[search]
+            first = wide(offsets[prefixes[query]])
+            left = wide(offsets[wide(prefixes[query]) + 1]) - first
+            prefetch(suffixes, first + (left >> 1))
+            searches[end], searches[end + 1], searches[end + 2] = query, first, left
+            end += 3 * (left > 0)
+        while end:
+            pending, end = end, 0
+            for search in range(0, pending, 3):
+                query, first, left = searches[search], searches[search + 1], searches[search + 2]
+                middle = first + (left >> 1)
+                difference = wide(suffixes[np.uint64(middle)]) - wide(keys[np.uint64(query)])
+                below = difference >> 63
+                nodes[np.uint64(query)] = middle | -wide(difference != 0)
+                first += ((left >> 1) + 1) & below
+                left = (left + below) >> 1
+                prefetch(suffixes, first + (left >> 1))
+                searches[end], searches[end + 1], searches[end + 2] = query, first, left
+                end += 3 * ((left > 0) & (difference != 0))

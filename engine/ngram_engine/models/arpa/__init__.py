@@ -1,0 +1,1 @@
+"""The ARPA text format, both ways."""

@@ -1,0 +1,112 @@
+"""An ARPA file's header and sections, as other toolkits really write them."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from operator import attrgetter
+from typing import NamedTuple
+
+from ngram_engine.counts.counting import MAX_ORDER
+from ngram_engine.models.arpa.assembly import Assembly
+from ngram_engine.models.arpa.entries import Entries, parse_entries
+from ngram_engine.models.language_model import LanguageModel
+from ngram_engine.runtime.errors import NgramError
+from ngram_engine.runtime.parallel import map_parts
+from ngram_engine.runtime.progress import Progress, Step
+from ngram_engine.text.files import StrPath
+from ngram_engine.text.tokenizer import Tokenizer
+from ngram_engine.text.vocabulary import Vocabulary
+
+_HEADING = re.compile(r"^[ \t]*\\(data\\|end\\|\d{1,9}-grams:)[ \t]*$", re.MULTILINE)
+_SIZE = re.compile(r"^[ \t]*ngram[ \t]+(\d{1,9})[ \t]*=[ \t]*(\d{1,18})[ \t]*$", re.MULTILINE)
+_CAPITAL_UNK = re.compile(r"(?<=[ \t])<UNK>(?=[ \t\n])")
+_LONGEST_PREAMBLE = 10_000  # lines
+
+
+class _Piece(NamedTuple):
+    heading: str  # of its section, such as `2-grams:`; empty before `\data\`
+    text: str
+    line: int
+
+
+def read_arpa(
+    blocks: Iterable[str], path: StrPath, tokenizer: Tokenizer, progress: Progress
+) -> LanguageModel:
+    sections = groupby(_pieces(blocks, path), attrgetter("heading"))
+
+    def section(expected: str) -> Iterator[_Piece]:
+        heading, pieces = next(sections, (None, iter(())))
+        if heading != expected:
+            cause = "the file is cut short" if heading is None else f"\\{heading} is out of place"
+            raise NgramError(f"{cause}: expected \\{expected}. Copy or export it again.", path=path)
+        return pieces
+
+    sizes = _declared_sizes("".join(piece.text for piece in section("data\\")), path)
+    vocabulary = Vocabulary()
+    unigrams = list(section("1-grams:"))
+    # Sphinx and the CMU toolkit spell the unknown word in capitals.
+    shouts = not any("<unk>" in piece.text for piece in unigrams)
+    assembly, done = Assembly(vocabulary, path, progress), 0
+    for order, size in enumerate(sizes, 1):
+
+        def parse(piece: _Piece, order: int = order) -> Entries:
+            text = piece.text
+            if shouts and "<UNK>" in text:
+                text = _CAPITAL_UNK.sub("<unk>", text)
+            return parse_entries(text, order, vocabulary, path, piece.line)
+
+        # Unigrams number the words, so they go in turn.
+        parsed = (
+            map(parse, unigrams) if order == 1 else map_parts(parse, section(f"{order}-grams:"))
+        )
+        parts = []
+        for part in parsed:
+            parts.append(part)
+            done += len(part.rows)
+            progress(Step("Reading ARPA", done, sum(sizes), "n-grams"))
+        entries = Entries.join(order, parts)
+        del parts
+        if len(entries.rows) != size:
+            raise NgramError(
+                f"the header promises {size:,} {order}-grams but there are {len(entries.rows):,}, "
+                "so the file is cut short or was edited. Copy or export it again.",
+                path=path,
+            )
+        assembly.add(entries)
+    section("end\\")
+    return assembly.model(tokenizer)
+
+
+def _declared_sizes(header: str, path: StrPath) -> list[int]:
+    declared = [(int(order), int(size)) for order, size in _SIZE.findall(header)]
+    if not declared or any(order != place for place, (order, _) in enumerate(declared, 1)):
+        raise NgramError(
+            "\\data\\ must list `ngram 1=COUNT`, `ngram 2=COUNT` and so on.", path=path
+        )
+    if len(declared) > MAX_ORDER or any(size >= (1 << 32) - 1 for _, size in declared):
+        message = (
+            f"the limits are order {MAX_ORDER} and 2^32 n-grams of each order. Prune it first."
+        )
+        raise NgramError(message, path=path)
+    return [size for _, size in declared]
+
+
+def _pieces(blocks: Iterable[str], path: StrPath) -> Iterator[_Piece]:
+    """The text from `\\data\\` on, cut at the headings."""
+    heading, line = "", 1
+    for block in blocks:
+        # The pattern is slow, and almost no block holds a heading.
+        possible = not heading or "-grams:" in block or "\\end\\" in block
+        parts = _HEADING.split(block) if possible else [block]
+        for title, text in zip([heading, *parts[1::2]], parts[::2], strict=True):
+            heading = title if heading or title == "data\\" else ""
+            if heading:
+                yield _Piece(heading, text, line)
+            line += text.count("\n")
+        if not heading and line > _LONGEST_PREAMBLE:
+            break
+    if not heading:
+        message = (
+            "this is neither a model file nor ARPA, which has a \\data\\ line. Check the path."
+        )
+        raise NgramError(message, path=path)

@@ -1,0 +1,91 @@
+"""The spelling assignment's statistics, and its three result files."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple, Unpack
+
+import numpy as np
+
+from ngram_engine.counts.frequencies import frequencies_of
+from ngram_engine.models.count_statistics import CountStatistics
+from ngram_engine.models.training import CountedCorpus, CountingOptions, count_corpus
+from ngram_engine.runtime.atomic import refuse_overwrite, write_text
+from ngram_engine.runtime.errors import NgramError
+from ngram_engine.runtime.parallel import ranges
+from ngram_engine.runtime.progress import Progress, Step, silent
+from ngram_engine.text.files import Paths, StrPath, list_files, read_lines
+
+NGRAMS, FREQUENCIES, GOOD_TURING = "bigrams.txt", "ff.txt", "GTTable.txt"
+_FIELD = re.compile(r"[^ \t]+")
+
+
+def corpus_statistics(
+    corpus: Paths,
+    order: int = 2,
+    cutoff: int = 5,
+    *,
+    out: StrPath | None = None,
+    progress: Progress = silent,
+    **options: Unpack[CountingOptions],
+) -> CountStatistics:
+    """Count a corpus and summarise one order. With `out`, write the three files there."""
+    sources = list_files(corpus)
+    for name in (NGRAMS, FREQUENCIES, GOOD_TURING) if out else ():
+        refuse_overwrite(Path(out or "", name), sources)
+    counted = count_corpus(sources, order, progress=progress, **options)
+    statistics = statistics_of(counted, cutoff)
+    if out:
+        write_text(Path(out, NGRAMS), _ngram_lines(counted, progress))
+        rows = statistics.table()
+        write_text(Path(out, FREQUENCIES), (f"{c}\t{n}\n" for c, n, _, _ in rows[1:]))
+        write_text(Path(out, GOOD_TURING), (f"{c}\t{adjusted!r}\n" for c, _, adjusted, _ in rows))
+    return statistics
+
+
+def statistics_of(counted: CountedCorpus, cutoff: int = 5) -> CountStatistics:
+    """The statistics of the highest order counted."""
+    counts = counted.counts.by_level
+    vocabulary = int(np.count_nonzero(counts[0]))
+    return CountStatistics(len(counts), vocabulary, frequencies_of(counts[-1]), cutoff)
+
+
+def _ngram_lines(counted: CountedCorpus, progress: Progress) -> Iterator[str]:
+    trie, counts = counted.counts.trie, counted.counts.by_level[-1]
+    words = np.array(counted.vocabulary.words(), object)
+    for start, stop in ranges(len(counts), 1 << 15):
+        nodes = (start + np.flatnonzero(counts[start:stop])).astype(np.uint32)
+        ngrams = map(" ".join, zip(*words.take(trie.words(trie.order, nodes).T), strict=True))
+        yield "".join(map("{}\t{}\n".format, ngrams, counts[nodes].tolist()))
+        progress(Step("Writing the tables", stop, len(counts), "n-grams"))
+
+
+class CountTables(NamedTuple):
+    bigrams: dict[tuple[str, str], int]
+    frequencies: dict[int, int]  # C -> N_C
+    good_turing: dict[int, float]  # C -> C*, from C = 0
+
+
+def read_count_tables(folder: StrPath) -> CountTables:
+    """Read what `corpus_statistics` wrote for order 2."""
+    bigrams = {(v, w): int(c) for v, w, c in _rows(Path(folder, NGRAMS), r"\S+ \S+ \d{1,10}")}
+    frequencies = {
+        int(c): int(n) for c, n in _rows(Path(folder, FREQUENCIES), r"\d{1,10} \d{1,10}")
+    }
+    adjusted = _rows(Path(folder, GOOD_TURING), r"\d{1,10} \d+(\.\d*)?([eE][-+]?\d\d?)?")
+    tables = CountTables(bigrams, frequencies, {int(c): float(value) for c, value in adjusted})
+    if Counter(bigrams.values()) != frequencies or {0, *frequencies} - tables.good_turing.keys():
+        message = "the three files do not agree. Write them again with `stats --out`."
+        raise NgramError(message, path=folder)
+    return tables
+
+
+def _rows(path: Path, shape: str) -> Iterator[list[str]]:
+    matches = re.compile(shape, re.ASCII).fullmatch
+    for number, line in enumerate(read_lines(path), 1):
+        if fields := _FIELD.findall(line):
+            if not matches(" ".join(fields)):
+                message = "this line is not as `stats -n 2 --out` writes it. Run that again."
+                raise NgramError(message, path=path, line=number)
+            yield fields

@@ -1,0 +1,134 @@
+"""A back-off language model, whatever smoother or file it came from, and its one scorer."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ngram_engine.counts.frequencies import Frequencies
+from ngram_engine.counts.trie import Trie
+from ngram_engine.models.count_statistics import CountStatistics
+from ngram_engine.models.smoothers import Smoothing
+from ngram_engine.runtime.arrays import F32, F64, U8, U32, Out
+from ngram_engine.runtime.kernels import kernel, prefetch
+from ngram_engine.text.tokenizer import Tokenizer
+from ngram_engine.text.vocabulary import BOS, MISSING, Vocabulary
+
+_BLOCK = 1 << 15  # positions scored at once: their nodes stay in the cache
+_NO_WEIGHTS = np.empty(0, np.float32)
+
+
+@dataclass(frozen=True)
+class Training:
+    """What a model remembers of its corpus. An ARPA file has none of this."""
+
+    smoothing: Smoothing
+    tokens: int  # without the sentence markers
+    sentences: int
+    frequencies: list[Frequencies]  # by order, before pruning
+    commonest: list[U32]  # by order: rows of word ids and then a count
+    notes: list[str]
+
+
+class Origin(NamedTuple):
+    """The file that a model is a copy of."""
+
+    path: str
+    stamp: tuple[int, int]  # size and time of change
+    encoding: str = "utf-8"
+
+
+@dataclass(eq=False)
+class LanguageModel:
+    """Made by `train` or `load_model`. It never changes, so threads may share it."""
+
+    vocabulary: Vocabulary = field(repr=False)
+    tokenizer: Tokenizer
+    trie: Trie = field(repr=False)
+    log_probs: list[F32] = field(repr=False)  # log10 P(last word | the others), by level and node
+    backoffs: list[F32] = field(repr=False)  # log10 weight as a context; none at the top level
+    training: Training | None = field(default=None, repr=False)
+    origin: Origin | None = None
+
+    @property
+    def order(self) -> int:
+        return self.trie.order
+
+    @property
+    def ngrams(self) -> list[int]:
+        """How many n-grams there are of each order. Unigrams include `<unk>`, `<s>` and `</s>`."""
+        return self.trie.sizes
+
+    def commonest(self, order: int) -> list[tuple[tuple[str, ...], int]]:
+        """The commonest n-grams of the corpus, with their counts."""
+        rows = self.training.commonest[order - 1].tolist() if self.training else []
+        return [(tuple(map(self.vocabulary.word, row[:-1])), row[-1]) for row in rows]
+
+    def statistics(self, order: int, cutoff: int = 5) -> CountStatistics | None:
+        """The frequencies of frequencies of one order in the corpus, and what follows from them."""
+        if not self.training:
+            return None
+        frequencies = self.training.frequencies
+        return CountStatistics(order, sum(frequencies[0].values()), frequencies[order - 1], cutoff)
+
+    def score_ids(self, ids: U32) -> tuple[F64, U8]:
+        """Each id's log10 probability after those before it, and the order that matched.
+
+        Context starts afresh at each `BOS`, which itself scores 0, and after a `MISSING`.
+        """
+        scores, orders = np.empty(len(ids)), np.empty(len(ids), np.uint8)
+        for start in range(0, len(ids), _BLOCK):
+            lead, stop = min(start, self.order - 1), start + _BLOCK
+            block_scores, block_orders = self._score_block(ids[start - lead : stop])
+            scores[start:stop], orders[start:stop] = block_scores[lead:], block_orders[lead:]
+        return scores, orders
+
+    def _score_block(self, ids: U32) -> tuple[F64, U8]:
+        nodes = self.trie.lookup(ids)
+        scores, orders = np.zeros(len(ids)), np.zeros(len(ids), np.uint8)
+        picks = np.empty(len(ids), np.uint32)
+        longer = np.full(len(ids), MISSING, np.uint32)
+        for k in reversed(range(self.order)):
+            weights = self.backoffs[k] if k < len(self.backoffs) else _NO_WEIGHTS
+            _score_level(nodes[k], longer, k + 1, self.log_probs[k], weights, picks, scores, orders)
+            longer = nodes[k]
+        scores[ids == BOS] = 0
+        return scores, orders
+
+    def __reduce_ex__(self, protocol: Any) -> Any:
+        """A model that has a file goes to another process as its path, and is mapped there once."""
+        if self.origin is None:
+            return super().__reduce_ex__(protocol)
+        from ngram_engine.models.loading import reopen
+
+        return reopen, (self.origin, self.tokenizer)
+
+
+@kernel
+def _score_level(
+    nodes: U32,
+    longer: U32,
+    order: int,
+    log_probs: F32,
+    backoffs: F32,
+    picks: Out[U32],
+    scores: Out[F64],
+    orders: Out[U8],
+) -> None:
+    """Add the probability of each longest match, and the weight of each context that failed."""
+    found = 0
+    for i in range(len(nodes)):
+        picks[found] = i
+        found += (nodes[i] != MISSING) & (longer[i] == MISSING)
+    for pick in range(found):
+        prefetch(log_probs, nodes[picks[min(pick + 24, found - 1)]])
+        scores[picks[pick]] += log_probs[nodes[picks[pick]]]
+        orders[picks[pick]] = order
+    if len(backoffs):
+        found = 0
+        for i in range(len(nodes) - 1):
+            picks[found] = i
+            found += (nodes[i] != MISSING) & (longer[i + 1] == MISSING)
+        for pick in range(found):
+            prefetch(backoffs, nodes[picks[min(pick + 24, found - 1)]])
+            scores[picks[pick] + 1] += backoffs[nodes[picks[pick]]]

@@ -1,0 +1,84 @@
+"""Opening and saving models: the product's own file, or ARPA."""
+
+import os
+import threading
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, cast
+
+from ngram_engine.models.arpa.reading import read_arpa
+from ngram_engine.models.arpa.writing import export_arpa
+from ngram_engine.models.language_model import LanguageModel, Origin
+from ngram_engine.models.model_file import FORMAT, read_model, write_model
+from ngram_engine.runtime.errors import NgramError, blaming
+from ngram_engine.runtime.progress import Progress, silent
+from ngram_engine.text.files import StrPath, decode_blocks, open_bytes
+from ngram_engine.text.tokenizer import Tokenizer
+
+_reopening = threading.Lock()
+
+
+def load_model(
+    path: StrPath,
+    *,
+    tokenizer: str | None = None,
+    unit: str | None = None,
+    encoding: str = "utf-8",
+    progress: Progress = silent,
+) -> LanguageModel:
+    """Open a model file or an ARPA file.
+
+    ARPA does not record how its text was tokenised: it is `whitespace` words unless you say.
+    """
+    with open_bytes(path) as file:
+        origin = _origin(path, encoding)
+        magic = cast(Any, file).peek(8)[:8]
+        if magic[:1] == FORMAT.magic[:1]:
+            model = read_model(file, path, progress)
+        else:
+            chosen = Tokenizer(tokenizer or "whitespace", unit or "word")
+            model = read_arpa(decode_blocks(file, path, encoding), path, chosen, progress)
+    name, kind = model.tokenizer.name, model.tokenizer.unit
+    if tokenizer not in (None, name) or unit not in (None, kind):
+        message = (
+            f"this model was trained with --tokenizer {name} --unit {kind}. Drop both options."
+        )
+        raise NgramError(message, path=path)
+    model.origin = origin
+    return model
+
+
+def save_model(model: LanguageModel, path: StrPath, *, progress: Progress = silent) -> None:
+    """Write a model file atomically; or ARPA, if the name ends in `.arpa` or `.arpa.gz`."""
+    if is_arpa_name(path):
+        export_arpa(model, path, progress=progress)
+    else:
+        write_model(model, path, progress)
+        model.origin = _origin(path)
+
+
+def is_arpa_name(path: StrPath) -> bool:
+    return ".arpa" in Path(str(path).lower()).suffixes[-2:]
+
+
+def _origin(path: StrPath, encoding: str = "utf-8") -> Origin | None:
+    if str(path) == "-" or not os.path.isfile(path):
+        return None
+    with blaming(path):
+        status = os.stat(path)
+    return Origin(os.path.realpath(path), (status.st_size, status.st_mtime_ns), encoding)
+
+
+def reopen(origin: Origin, tokenizer: Tokenizer) -> LanguageModel:
+    """Unpickle a model: open its file, once in each process."""
+    with _reopening:
+        return _reopened(origin, tokenizer)
+
+
+@lru_cache(maxsize=4)
+def _reopened(origin: Origin, tokenizer: Tokenizer) -> LanguageModel:
+    name, unit = tokenizer.name, tokenizer.unit
+    model = load_model(origin.path, tokenizer=name, unit=unit, encoding=origin.encoding)
+    if model.origin != origin:
+        raise NgramError("this model changed while it was in use. Run again.", path=origin.path)
+    return model

@@ -1,0 +1,131 @@
+"""From text to a model: read, count, estimate, prune."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypedDict, Unpack
+
+import numpy as np
+
+from ngram_engine.counts.counting import Counts, check_order, count_ngrams, count_values
+from ngram_engine.counts.frequencies import commonest, frequencies_of
+from ngram_engine.counts.trie import Trie
+from ngram_engine.models.estimation import estimate
+from ngram_engine.models.language_model import LanguageModel, Training
+from ngram_engine.models.pruning import prune
+from ngram_engine.models.smoothers import Smoothing
+from ngram_engine.runtime.errors import NgramError
+from ngram_engine.runtime.progress import Progress, Step, silent
+from ngram_engine.runtime.workspace import IN_MEMORY, Workspace
+from ngram_engine.text.corpus import encode_corpus, keep_words, read_vocabulary
+from ngram_engine.text.files import StrPath
+from ngram_engine.text.passages import Source, no_text, read_passages
+from ngram_engine.text.tokenizer import Tokenizer
+from ngram_engine.text.vocabulary import EOS, Vocabulary
+
+_COMMONEST = 500  # n-grams of each order that a model keeps for browsing
+
+
+@dataclass(frozen=True)
+class CountedCorpus:
+    """A corpus counted once, from which any smoother and any lower order can be estimated."""
+
+    vocabulary: Vocabulary
+    tokenizer: Tokenizer
+    counts: Counts
+    min_counts: list[int]
+    workspace: Workspace = IN_MEMORY
+
+    def model(
+        self,
+        smoothing: str | Smoothing = "kneser-ney",
+        order: int | None = None,
+        progress: Progress = silent,
+    ) -> LanguageModel:
+        counts = Counts(Trie(self.counts.trie.levels[:order]), self.counts.by_level[:order])
+        return self._estimate(counts, Smoothing.of(smoothing), progress)
+
+    def _estimate(self, counts: Counts, smoothing: Smoothing, progress: Progress) -> LanguageModel:
+        """Uses up `counts`, to keep the peak of memory low."""
+        trie, frequencies, top = counts.trie, [], []
+        for order in range(1, trie.order + 1):
+            progress(Step("Summarising counts", order - 1, trie.order, "orders"))
+            frequencies.append(frequencies_of(counts.by_level[order - 1]))
+            nodes = commonest(counts.by_level[order - 1], frequencies[-1], _COMMONEST)
+            top.append(
+                np.column_stack([trie.words(order, nodes), counts.by_level[order - 1][nodes]])
+            )
+        sentences = int(counts.by_level[0][EOS])
+        tokens = int(counts.by_level[0].sum()) - 2 * sentences
+        prunes = any(least > 1 for least in self.min_counts[1 : trie.order])
+        settings = self.min_counts, self.workspace, progress
+        estimated = estimate(counts, smoothing, *settings, consume=not prunes)
+        if prunes:
+            trie, estimated = prune(counts, estimated, *settings)
+        log_probs, backoffs, notes = estimated
+        training = Training(smoothing, tokens, sentences, frequencies, top, notes)
+        return LanguageModel(self.vocabulary, self.tokenizer, trie, log_probs, backoffs, training)
+
+
+class CountingOptions(TypedDict, total=False):
+    """How a corpus is read and counted."""
+
+    tokenizer: str  # "prose" (default) or "whitespace"
+    unit: str  # "word" (default) or "character"
+    encoding: str
+    min_count: Sequence[int]  # by order; the last serves the higher orders
+    max_vocab: int | None  # keep only this many words
+    vocab: StrPath | None  # a file that fixes the words
+    memory: int | str | None  # bytes, or a size like "2G"; half of what is free by default
+    temp_dir: StrPath | None  # for what does not fit in `memory`
+
+
+def count_corpus(
+    corpus: Source, order: int, *, progress: Progress = silent, **options: Unpack[CountingOptions]
+) -> CountedCorpus:
+    check_order(order)
+    if unknown := options.keys() - CountingOptions.__optional_keys__:
+        raise TypeError(f"unknown options: {', '.join(sorted(unknown))}")
+    tokenizer = Tokenizer(options.get("tokenizer", "prose"), options.get("unit", "word"))
+    min_counts = _by_order(list(options.get("min_count", [1])), order)
+    encoding, most = options.get("encoding", "utf-8"), options.get("max_vocab")
+    if most is not None and most < 1:
+        raise NgramError("--max-vocab must be at least 1.", setting="max_vocab")
+    limited, fixed = min_counts[0] > 1 or most is not None, None
+    if word_list := options.get("vocab"):
+        if limited:
+            message = "--vocab fixes the words, so drop --max-vocab and start --min-count with 1."
+            raise NgramError(message, setting="vocab")
+        fixed = read_vocabulary(word_list, tokenizer, encoding)
+    workspace = Workspace(options.get("memory"), options.get("temp_dir"))
+    encoded = encode_corpus(read_passages(corpus, encoding, progress), tokenizer, fixed, workspace)
+    if not len(encoded.ids):
+        raise no_text(corpus)
+    if limited:
+        word_counts = count_values(encoded.ids, len(encoded.vocabulary), workspace)
+        encoded = keep_words(encoded, word_counts, min_counts[0], most)
+    counts = count_ngrams(encoded.ids, len(encoded.vocabulary), order, workspace, progress)
+    return CountedCorpus(encoded.vocabulary, tokenizer, counts, min_counts, workspace)
+
+
+def _by_order(given: list[int], order: int) -> list[int]:
+    if not given or given != sorted(given) or not 1 <= given[0] <= given[-1] < 1 << 32:
+        raise NgramError(
+            "--min-count takes a number from 1 for each order, none lower than the one before, "
+            "such as 1,2,2.",
+            setting="min_count",
+        )
+    return (given + given[-1:] * order)[:order]
+
+
+def train(
+    corpus: Source,
+    order: int = 3,
+    smoothing: str | Smoothing = "kneser-ney",
+    *,
+    progress: Progress = silent,
+    **options: Unpack[CountingOptions],
+) -> LanguageModel:
+    """Train on files, folders, `-` for standard input, or `Sentences` in memory."""
+    smoothing = Smoothing.of(smoothing)
+    counted = count_corpus(corpus, order, progress=progress, **options)
+    return counted._estimate(counted.counts, smoothing, progress)

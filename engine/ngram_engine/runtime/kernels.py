@@ -1,0 +1,110 @@
+"""Compiled kernels: one signature each, compiled on first use, cached on disk, free of the GIL."""
+
+import threading
+from collections.abc import Callable
+from functools import wraps
+from typing import Annotated, Any, ParamSpec, TypeVar, cast, get_args, get_origin
+
+import numba
+import numpy as np
+from llvmlite import ir
+from numba.core import event
+from numba.extending import intrinsic, register_jitable
+
+from ngram_engine.runtime.compiling import announce_compile
+
+Parameters = ParamSpec("Parameters")
+Result = TypeVar("Result")
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_SCALARS = {int: numba.int64, float: numba.float64, bool: numba.boolean}
+
+# Numba adds two unsigned integers to a uint64, and that plus an int is a float. Widen first.
+wide = cast(Callable[[Any], int], np.int64)
+
+
+def kernel(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
+    """Compile `function` for the types in its annotations (see `arrays`), and for no others."""
+    compiled = None
+    lock = threading.Lock()
+
+    @wraps(function)
+    def call(*args: Parameters.args, **kwargs: Parameters.kwargs) -> Result:
+        nonlocal compiled
+        if compiled is None:
+            with lock:
+                compiled = compiled or _compile(function)
+        result: Result = compiled(*args, **kwargs)
+        return result
+
+    return call
+
+
+def helper(function: Function) -> Function:
+    """Let kernels call `function`. Keep it in their file, since that is what the cache watches."""
+    return cast(Function, register_jitable(error_model="numpy")(function))
+
+
+def _compile(function: Callable[..., Any]) -> Any:
+    hints = [hint for name, hint in function.__annotations__.items() if name != "return"]
+    signature = [tuple(map(_numba_type, hints))]
+    jit = numba.njit(signature, cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
+    return jit(function)
+
+
+def _numba_type(hint: Any) -> Any:
+    if hint in _SCALARS:
+        return _SCALARS[hint]
+    array, *tags = get_args(hint) if get_origin(hint) is Annotated else (hint,)
+    element = get_args(array)[-1]
+    element = numba.from_dtype(np.dtype((get_args(element) or [element])[0]))
+    return numba.types.Array(element, 1 + ("2-d" in tags), "C", readonly="written" not in tags)
+
+
+class _Announcer(event.Listener):  # type: ignore[misc]
+    def on_start(self, _: object) -> None:
+        announce_compile()
+
+    def on_end(self, _: object) -> None:
+        pass
+
+
+event.register("numba:compile", _Announcer())
+
+
+def _at_element(result: Any, emit: Callable[[Any, Any], Any]) -> Callable[[Any, Any], int]:
+    """An operation on the address of `array[index]` that Numba has no name for. Never checked."""
+
+    def typed(context: Any, array: Any, index: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            data = context.make_array(array)(context, builder, args[0]).data
+            offset = context.cast(builder, args[1], index, numba.int64)
+            return emit(builder, builder.gep(data, [offset]))
+
+        return result(array, index), generate
+
+    return cast(Callable[[Any, Any], int], intrinsic(typed))
+
+
+def _prefetch(builder: Any, address: Any) -> Any:
+    pointer, flag = ir.IntType(8).as_pointer(), ir.IntType(32)
+    declared = ir.FunctionType(ir.VoidType(), [pointer, flag, flag, flag])
+    function = builder.module.declare_intrinsic("llvm.prefetch", [pointer], declared)
+    builder.call(function, [builder.bitcast(address, pointer), flag(0), flag(3), flag(1)])
+    return flag(0)
+
+
+def _load_eight(builder: Any, address: Any) -> Any:
+    return builder.load(builder.bitcast(address, ir.IntType(64).as_pointer()), align=1)
+
+
+def _increment(builder: Any, address: Any) -> Any:
+    return builder.atomic_rmw("add", address, ir.IntType(32)(1), "monotonic")
+
+
+# Start fetching array[index] into the cache. Any index is harmless.
+prefetch = _at_element(numba.int32, _prefetch)
+# The eight bytes from data[index] as a little-endian integer. Pad `data` so that they exist.
+load_eight = _at_element(numba.int64, _load_eight)
+# Add 1 to an element of a uint32 array that other threads are adding to.
+increment = _at_element(numba.uint32, _increment)

@@ -1,0 +1,88 @@
+"""The one allocator of large arrays: in memory up to a budget, in temporary files beyond it."""
+
+import mmap
+import os
+import re
+import tempfile
+import weakref
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ngram_engine.runtime.errors import NgramError, blaming
+
+Element = TypeVar("Element", bound=np.generic)
+
+_HEADROOM = 96 << 20  # of the budget, for the blocks and ranges in flight
+_SMALL = 1 << 16  # not worth a file
+
+
+def parse_size(size: str) -> int:
+    """Bytes in a size such as `400M`, `1.5GB` or `25%` (of the memory available)."""
+    match = re.fullmatch(r"(\d+\.?\d*)\s*(%|[KMGT]?)I?B?", size.strip().upper())
+    if not match or not float(match[1]):
+        raise NgramError(f"{size!r} is not a size. Write 400M, 2G or 25%.", setting="memory")
+    unit = available_memory() / 100 if match[2] == "%" else 1024 ** " KMGT".index(match[2] or " ")
+    return int(float(match[1]) * unit)
+
+
+def available_memory() -> int:
+    """What this process may still take, within a container's limit too."""
+    import psutil
+
+    available: int = psutil.virtual_memory().available
+    with suppress(OSError, ValueError):
+        return min(available, int(Path("/sys/fs/cgroup/memory.max").read_text()))
+    return available
+
+
+class Workspace:
+    """Hands out arrays. Those past the `memory` budget are mapped from nameless files in `folder`.
+
+    The system reclaims such a file when its array goes, even if the process is killed.
+    """
+
+    def __init__(self, memory: int | str | None = None, folder: str | Path | None = None) -> None:
+        budget = parse_size(memory) if isinstance(memory, str) else memory
+        self._room = (available_memory() // 2 if budget is None else budget) - _HEADROOM
+        self._held: dict[int, int] = {}
+        self._folder = folder or tempfile.gettempdir()
+        self.spilled = 0  # bytes, over the workspace's life
+
+    def zeros(self, length: int, dtype: type[Element]) -> NDArray[Element]:
+        size = length * np.dtype(dtype).itemsize
+        if size < _SMALL:
+            return np.zeros(length, dtype)
+        if size + sum(self._held.copy().values()) > self._room:
+            return np.frombuffer(self._map_file(size), dtype)
+        array = np.zeros(length, dtype)
+        self._held[id(array)] = size
+        weakref.finalize(array, self._held.pop, id(array))
+        return array
+
+    def grown(self, array: NDArray[Element], length: int) -> NDArray[Element]:
+        """`array` if it has room for `length` items, else a copy with at least twice the room."""
+        if length <= len(array):
+            return array
+        larger = self.zeros(max(length, 2 * len(array)), array.dtype.type)
+        larger[: len(array)] = array
+        return larger
+
+    def _map_file(self, size: int) -> mmap.mmap:
+        with blaming(self._folder), tempfile.TemporaryFile(dir=self._folder) as file:
+            # Claim the space now: a full disk under a mapping is a crash, not an error.
+            if hasattr(os, "posix_fallocate"):
+                os.posix_fallocate(file.fileno(), 0, size)
+            else:
+                file.truncate(size)
+            self.spilled += size
+            return mmap.mmap(file.fileno(), size)
+
+    def __reduce__(self) -> tuple[type["Workspace"], tuple[int]]:
+        return Workspace, (self._room + _HEADROOM,)
+
+
+IN_MEMORY = Workspace(1 << 62, ".")

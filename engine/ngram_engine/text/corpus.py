@@ -1,0 +1,103 @@
+"""A corpus as one array of ids, and the ways to bound its vocabulary."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ngram_engine.runtime.arrays import U32
+from ngram_engine.runtime.atomic import refuse_overwrite, write_text
+from ngram_engine.runtime.errors import NgramError
+from ngram_engine.runtime.parallel import map_parts, map_ranges, ranges
+from ngram_engine.runtime.progress import Progress, silent
+from ngram_engine.runtime.workspace import IN_MEMORY, Workspace
+from ngram_engine.text.files import Paths, StrPath, list_files, read_lines
+from ngram_engine.text.passages import Passage, no_text, read_passages
+from ngram_engine.text.tokenizer import Tokenizer
+from ngram_engine.text.vocabulary import EOS, RESERVED, Vocabulary
+
+MAX_TOKENS = (1 << 32) - 2  # positions, counts and nodes are 32-bit
+
+
+@dataclass(frozen=True)
+class Corpus:
+    ids: U32  # every sentence is BOS ... EOS
+    vocabulary: Vocabulary
+    tokenizer: Tokenizer
+
+
+def encode_corpus(
+    passages: Iterable[Passage],
+    tokenizer: Tokenizer,
+    fixed: Vocabulary | None = None,
+    workspace: Workspace = IN_MEMORY,
+) -> Corpus:
+    """Tokenise on all cores. Words outside a `fixed` vocabulary become `<unk>`."""
+    vocabulary = fixed or Vocabulary(workspace=workspace)
+    ids, length = np.empty(0, np.uint32), 0
+    for tokens in map_parts(lambda part: tokenizer.split(part.text, stream=part.stream), passages):
+        stop = length + len(tokens)
+        if stop > MAX_TOKENS:
+            raise NgramError(
+                f"the text passes the limit of {MAX_TOKENS:,} tokens (2^32), sentence markers "
+                "included. Train on a part of it.",
+                setting="corpus",
+            )
+        ids = workspace.grown(ids, stop)
+        ids[length:stop] = tokens.ids(vocabulary, add=fixed is None)
+        length = stop
+    return Corpus(ids[:length], vocabulary, tokenizer)
+
+
+def read_vocabulary(path: StrPath, tokenizer: Tokenizer, encoding: str = "utf-8") -> Vocabulary:
+    """A word list: words between white space, or a word and its count on every line."""
+    lines = [re.findall(r"[^ \t\f\v]+", line) for line in read_lines(path, encoding)]
+    lines = [fields for fields in lines if fields]
+    if not lines:
+        raise NgramError("this lists no words. Give a file with a word on each line.", path=path)
+    counted = all(len(fields) == 2 and fields[1].isdecimal() for fields in lines)
+    words = (word for fields in lines for word in fields[: 1 if counted else None])
+    return Vocabulary([*RESERVED, *map(tokenizer.normalise, words)])
+
+
+def keep_words(corpus: Corpus, counts: U32, min_count: int, most: int | None) -> Corpus:
+    """Turn all but the `most` commonest words seen `min_count` times into `<unk>`, in place."""
+    first = len(RESERVED)
+    ranked = first + np.argsort(~counts[first:], kind="stable")[:most]
+    keep = np.arange(len(counts)) < first
+    keep[ranked[counts[ranked] >= min_count]] = True
+    renumbered = (np.cumsum(keep, dtype=np.uint32) - 1) * keep
+
+    def renumber(start: int, stop: int) -> None:
+        corpus.ids[start:stop] = renumbered.take(corpus.ids[start:stop])
+
+    map_ranges(renumber, ranges(len(corpus.ids)))
+    listing = corpus.vocabulary.listing[np.repeat(keep, np.diff(corpus.vocabulary.offsets))]
+    return Corpus(corpus.ids, Vocabulary.from_listing(listing), corpus.tokenizer)
+
+
+def write_token_stream(
+    text: Paths,
+    output: StrPath,
+    *,
+    tokenizer: str = "prose",
+    encoding: str = "utf-8",
+    progress: Progress = silent,
+) -> tuple[int, int]:
+    """Write one token a line, sentences between `<s>` and `</s>`. Gives (tokens, sentences)."""
+    sources, splitter = list_files(text), Tokenizer(tokenizer)
+    refuse_overwrite(output, sources)
+    lines = sentences = 0
+
+    def pieces() -> Iterable[str]:
+        nonlocal lines, sentences
+        passages = read_passages(sources, encoding, progress, "Tokenising")
+        for words in map_parts(lambda p: splitter.split(p.text, stream=p.stream).words(), passages):
+            lines, sentences = lines + len(words), sentences + words.count(RESERVED[EOS])
+            yield "\n".join([*words, ""])
+        if not lines:
+            raise no_text(sources)
+
+    write_text(output, pieces())
+    return lines - 2 * sentences, sentences

@@ -1,0 +1,97 @@
+"""Many files as one run of evenly sized passages, each of whole sentences."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain, groupby
+from operator import attrgetter
+from pathlib import Path
+from typing import NamedTuple
+
+from ngram_engine.runtime.errors import NgramError
+from ngram_engine.runtime.progress import Progress, Step, silent
+from ngram_engine.text import files
+from ngram_engine.text.files import Paths, list_files, plain_size, read_blocks
+
+_STREAM_START = re.compile(r"\s*<s>[ \t\r]*(\n|\Z)")
+
+
+class Passage(NamedTuple):
+    text: str
+    stream: bool = False
+
+
+@dataclass(frozen=True)
+class Sentences:
+    """Lines of text in memory, to use where a path is expected."""
+
+    lines: Iterable[str]
+
+
+Source = Paths | Sentences
+
+
+def is_stream(text: str) -> bool:
+    """Whether a text that starts like this is a token stream."""
+    return bool(_STREAM_START.match(text))
+
+
+def read_passages(
+    source: Source, encoding: str = "utf-8", progress: Progress = silent, stage: str = "Reading"
+) -> Iterator[Passage]:
+    """Stream a source. Small files are joined, and each passage ends with a line end."""
+    pieces: Iterator[Passage]
+    if isinstance(source, Sentences):
+        pieces, total = map(Passage, source.lines), None
+    else:
+        found = list_files(source)
+        pieces = (piece for file in found for piece in file_passages(file, encoding))
+        total = plain_size(found)
+    done = 0
+    for stream, group in groupby(pieces, attrgetter("stream")):
+        for texts in batches((piece.text for piece in group), files.BLOCK_BYTES // 4):
+            text = "".join(text if text.endswith("\n") else text + "\n" for text in texts)
+            done += len(text)
+            progress(Step(stage, done, total, "characters"))
+            yield Passage(text, stream)
+
+
+def batches(texts: Iterable[str], characters: int) -> Iterator[list[str]]:
+    """Group consecutive texts into lists that each hold about this many characters."""
+    batch: list[str] = []
+    size = 0
+    for text in texts:
+        batch.append(text)
+        size += len(text) + 1
+        if size >= characters:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def no_text(source: Source) -> NgramError:
+    if isinstance(source, list | tuple) and len(source) == 1:
+        (source,) = source
+    path = source if isinstance(source, str | Path) else None
+    return NgramError("there is no text to read. Give at least one line of text.", path=path)
+
+
+def file_passages(path: files.StrPath, encoding: str = "utf-8") -> Iterator[Passage]:
+    """One file's text, exactly, in passages."""
+    blocks = read_blocks(path, encoding)
+    first = next(blocks, "")
+    if is_stream(first):
+        yield from (Passage(text, True) for text in _whole_sentences(chain([first], blocks)))
+    elif first:
+        yield from map(Passage, chain([first], blocks))
+
+
+def _whole_sentences(blocks: Iterable[str]) -> Iterator[str]:
+    held: list[str] = []
+    for block in blocks:
+        if cut := block.rfind("\n<s>\n") + 1:
+            yield "".join([*held, block[:cut]])
+            held = []
+        held.append(block[cut:])
+    yield "".join(held)

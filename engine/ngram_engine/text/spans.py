@@ -1,0 +1,119 @@
+"""Cutting bytes into token spans at white space, at a token stream's lines, or into characters.
+
+Every splitter fills `starts`, `stops` and `ids`, and gives their length. A sentence marker is an
+empty span whose id is `OPEN` or `CLOSE`; any other span's id is 0 until it is looked up.
+"""
+
+import numpy as np
+
+from ngram_engine.runtime.arrays import I32, U8, U32, Out
+from ngram_engine.runtime.kernels import helper, kernel, load_eight, wide
+
+OPEN, CLOSE = -2, -1
+_BOS_BYTES = int.from_bytes(b"<s>", "little")
+_EOS_BYTES = int.from_bytes(b"</s>", "little")
+
+
+def room(size: int) -> tuple[U32, U32, I32]:
+    # At worst every byte is a sentence. Pages that are never written cost nothing.
+    length = 3 * size + 2
+    return np.empty(length, np.uint32), np.empty(length, np.uint32), np.empty(length, np.int32)
+
+
+def first(count: int, starts: U32, stops: U32, ids: I32) -> tuple[U32, U32, I32]:
+    return starts[:count], stops[:count], ids[:count]
+
+
+@helper
+def put(starts: U32, stops: U32, ids: I32, count: int, start: int, stop: int, id_: int) -> int:
+    starts[count], stops[count], ids[count] = start, stop, id_
+    return count + 1
+
+
+@helper
+def _is_space(byte: int) -> bool:
+    return (byte == 32) | ((byte >= 9) & (byte <= 13))
+
+
+@kernel
+def split_whitespace(data: U8, size: int, starts: Out[U32], stops: Out[U32], ids: Out[I32]) -> int:
+    """A line is a sentence, unless it is blank. `data[size - 1]` is a line end."""
+    count = i = 0
+    while i < size:
+        if _is_space(data[i]):
+            i += 1
+            continue
+        count = put(starts, stops, ids, count, i, i, OPEN)
+        start, inside = i, True
+        # No branch on where words end: it would be mispredicted for most of them.
+        while True:
+            byte = data[i]
+            space = _is_space(byte)
+            put(starts, stops, ids, count, start, i, 0)
+            count += inside & space
+            i += 1
+            start = i if space else start
+            inside = not space
+            if byte == 10:
+                break
+        count = put(starts, stops, ids, count, stops[count - 1], stops[count - 1], CLOSE)
+    return count
+
+
+@kernel
+def split_stream(data: U8, size: int, starts: Out[U32], stops: Out[U32], ids: Out[I32]) -> int:
+    """A line is a token, and `<s>` and `</s>` bound sentences. One that is left out is supplied."""
+    count = i = 0
+    inside = False
+    while i < size:
+        if _is_space(data[i]):
+            i += 1
+            continue
+        start = stop = i
+        while data[i] != 10:
+            i += 1
+            stop = stop if _is_space(data[i - 1]) else i
+        opens = stop - start == 3 and load_eight(data, start) & 0xFFFFFF == _BOS_BYTES
+        closes = stop - start == 4 and load_eight(data, start) & 0xFFFFFFFF == _EOS_BYTES
+        if inside and (opens or closes):
+            count = put(starts, stops, ids, count, start, start, CLOSE)
+            inside = False
+        if not inside and not closes:
+            count = put(starts, stops, ids, count, start, start, OPEN)
+            inside = True
+        if not opens and not closes:
+            count = put(starts, stops, ids, count, start, stop, 0)
+    if inside:
+        count = put(starts, stops, ids, count, size - 1, size - 1, CLOSE)
+    return count
+
+
+@kernel
+def split_characters(
+    data: Out[U8],
+    continues: U8,
+    word_starts: U32,
+    word_stops: U32,
+    word_ids: I32,
+    starts: Out[U32],
+    stops: Out[U32],
+    ids: Out[I32],
+) -> int:
+    """Cut words into characters. A gap between two words becomes one space, in `data` too."""
+    count = 0
+    for word in range(len(word_ids)):
+        i, stop = wide(word_starts[word]), wide(word_stops[word])
+        if word_ids[word]:
+            count = put(starts, stops, ids, count, i, i, word_ids[word])
+            continue
+        gap = wide(word_stops[word - 1])
+        if gap < i and not word_ids[word - 1]:
+            data[gap] = 32
+            count = put(starts, stops, ids, count, gap, gap + 1, 0)
+        while i < stop:
+            start = i
+            i += 1
+            while i < stop and continues[i]:
+                i += 1
+            count = put(starts, stops, ids, count, start, i, 0)
+    return count

@@ -1,3 +1,9 @@
-"""The headless engine of ngram-tui. Names load on first use, so importing it costs nothing."""
+"""The headless engine of ngram-tui. Its public names are listed once, in `__init__.pyi`.
+
+Each loads on first use, so importing the package costs nothing.
+"""
+
+import lazy_loader
 
 __version__ = "1.0.0"
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -35,7 +35,7 @@ class Level(NamedTuple):
         return len(self.suffixes)
 
     def find(self, prefixes: U32, suffixes: U32, out: U32 | None = None) -> U32:
-        """The node with each prefix and suffix. `MISSING` in, or no such n-gram, gives `MISSING`."""
+        """The node with each prefix and suffix, or `MISSING`. Either may be `MISSING` too."""
         nodes = np.empty(len(prefixes), np.uint32) if out is None else out
         _find(*self, prefixes, suffixes, nodes, np.empty(3 * _BATCH + 3, np.int64))
         return nodes

@@ -35,7 +35,7 @@ class SimpleGoodTuring(NamedTuple):
 
 
 def simple_good_turing(frequencies: dict[int, int]) -> SimpleGoodTuring:
-    """Gale & Sampson's estimate: Turing's while it differs from a fitted line's, then the line's."""
+    """Gale & Sampson: Turing's estimate while it differs from a fitted line's, then that."""
     counts = sorted(frequencies)
     if len(counts) < 2:
         raise ValueError("Simple Good-Turing needs two distinct counts")

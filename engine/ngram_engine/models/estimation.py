@@ -1,6 +1,7 @@
 """Applying a smoother's rule to each level: counts to probabilities and back-off weights."""
 
 from collections import defaultdict
+from functools import partial
 from importlib import import_module
 from typing import NamedTuple
 
@@ -86,10 +87,8 @@ def _apply(
     )
     discounts = np.array(rule.discounts, np.float64)
     formula = discounts, rule.weight, rule.per_type, rule.extra, rule.unseen_only
-
-    def share(first: int, last: int) -> None:
-        _share(*level, rule.counts, raw, min_count, *formula, lower, first, last, probs, weights)
-
+    inputs = *level, rule.counts, raw, min_count, *formula, lower
+    share = partial(_share, *inputs, probs, weights)
     map_ranges(share, level.parent_ranges(), f"Estimating {order}-grams", progress)
     return probs, weights
 
@@ -115,10 +114,10 @@ def _share(
     extra: float,
     unseen_only: bool,
     lower: F32,
-    first: int,
-    last: int,
     probs: Out[F32],
     weights: Out[F32],
+    first: int,
+    last: int,
 ) -> None:
     """The formula of `Rule`, for a range of contexts."""
     top = len(discounts) - 1

@@ -16,7 +16,7 @@ def generate(
     count: int = 1,
     *,
     seed: int | None = None,
-    max_tokens: int = 200,
+    max_tokens: int = 500,
     progress: Progress = silent,
 ) -> list[str]:
     """Sample sentences that begin with `prompt`. `<unk>` is never drawn."""

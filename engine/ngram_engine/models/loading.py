@@ -12,7 +12,7 @@ from ngram_engine.models.language_model import LanguageModel, Origin
 from ngram_engine.models.model_file import FORMAT, read_model, write_model
 from ngram_engine.runtime.errors import NgramError, blaming
 from ngram_engine.runtime.progress import Progress, silent
-from ngram_engine.text.files import StrPath, decode_blocks, open_bytes
+from ngram_engine.text.files import StrPath, decode_chunks, open_bytes, whole_lines
 from ngram_engine.text.tokenizer import Tokenizer
 
 _reopening = threading.Lock()
@@ -37,7 +37,8 @@ def load_model(
             model = read_model(file, path, progress)
         else:
             chosen = Tokenizer(tokenizer or "whitespace", unit or "word")
-            model = read_arpa(decode_blocks(file, path, encoding), path, chosen, progress)
+            blocks = whole_lines(decode_chunks(file, path, encoding), path)
+            model = read_arpa(blocks, path, chosen, progress)
     name, kind = model.tokenizer.name, model.tokenizer.unit
     if tokenizer not in (None, name) or unit not in (None, kind):
         message = (

@@ -1,6 +1,8 @@
 """Asking a model about words: surprisal, the arithmetic of a probability, what comes next."""
 
 from collections.abc import Iterator
+from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +11,9 @@ from ngram_engine.models.language_model import LanguageModel
 from ngram_engine.models.scoring import BITS_PER_DIGIT
 from ngram_engine.runtime.arrays import F64, U32
 from ngram_engine.runtime.errors import NgramError
+from ngram_engine.runtime.parallel import Workers, map_parts
+from ngram_engine.runtime.progress import Progress, silent
+from ngram_engine.text.passages import Passage, Source, read_passages
 from ngram_engine.text.tokenizer import SPACE_TOKEN
 from ngram_engine.text.vocabulary import BOS, MISSING, RESERVED, UNK
 
@@ -41,9 +46,13 @@ class Probability(NamedTuple):
     orders: list[OrderShare]  # from order 1 up
 
 
-def surprisal(model: LanguageModel, text: str, *, stream: bool = False) -> list[TokenScore]:
-    """Score every token of a text, `</s>` included."""
-    tokens = model.tokenizer.split(text, stream=stream)
+def surprisal(model: LanguageModel, text: str) -> list[TokenScore]:
+    """Score every token of a string, `</s>` included."""
+    return _surprisal(model, Passage(text))
+
+
+def _surprisal(model: LanguageModel, passage: Passage) -> list[TokenScore]:
+    tokens = model.tokenizer.split(passage.text, stream=passage.stream)
     ids = tokens.ids(model.vocabulary)
     scores, orders = model.score_ids(ids)
     rows = zip(tokens.words(), scores.tolist(), orders.tolist(), ids.tolist(), strict=True)
@@ -52,8 +61,21 @@ def surprisal(model: LanguageModel, text: str, *, stream: bool = False) -> list[
     ]
 
 
+def score_tokens(
+    model: LanguageModel,
+    text: Source,
+    *,
+    encoding: str = "utf-8",
+    workers: Workers | None = None,
+    progress: Progress = silent,
+) -> Iterator[TokenScore]:
+    """`surprisal` of files and folders, streamed."""
+    passages = read_passages(text, encoding, progress, "Scoring")
+    return chain.from_iterable(map_parts(partial(_surprisal, model), passages, workers))
+
+
 def context_words(model: LanguageModel, text: str) -> list[str]:
-    """The tokens of an unfinished text. They start with `<s>` only if it or a sentence in it does."""
+    """The tokens of an unfinished text. They start with `<s>` only if the text does."""
     opens = text.lstrip().startswith(RESERVED[BOS])
     text = text.lstrip().removeprefix(RESERVED[BOS])
     words = model.tokenizer.split(text).words()[1:-1]

@@ -76,3 +76,19 @@ def refuse_overwrite(output: str | Path | None, inputs: Iterable[str | Path | No
     for source in inputs:
         if source is not None and os.path.exists(source) and os.path.samefile(source, output):
             raise NgramError("this is also an input. Choose another output path.", path=output)
+
+
+def check_output(output: str | Path, inputs: Iterable[str | Path | None]) -> Path | None:
+    """Stop before a long job if its result could not be saved. Gives a folder on the same disk."""
+    refuse_overwrite(output, inputs)
+    with blaming(output):
+        if os.path.isdir(output):
+            raise IsADirectoryError
+        if str(output) == "-" or (os.path.exists(output) and not os.path.isfile(output)):
+            return None
+        folder = next(filter(Path.exists, Path(output).resolve().parents))
+        if not folder.is_dir():
+            raise NotADirectoryError
+        if not os.access(folder, os.W_OK):
+            raise PermissionError
+    return folder

@@ -30,8 +30,8 @@ def is_clutter(name: str) -> bool:
 
 def list_files(paths: Paths) -> list[str]:
     """Replace each folder by the files below it, in sorted order and without clutter."""
-    files = []
-    for path in map(os.fspath, [paths] if isinstance(paths, str | Path) else paths):
+    files: list[str] = []
+    for path in map(str, [paths] if isinstance(paths, str | Path) else paths):
         if os.path.isdir(path):
             files.extend(_walk(path, frozenset()))
         else:
@@ -96,52 +96,60 @@ def _decoder(encoding: str) -> codecs.IncrementalDecoder:
     return codecs.getincrementaldecoder("utf-8-sig" if utf8 else encoding)()
 
 
-def read_blocks(path: StrPath, encoding: str = "utf-8", *, translate: bool = True) -> Iterator[str]:
-    """Yield a file's text in blocks of whole lines. `translate` makes every line end a `\\n`."""
-    with open_bytes(path) as file:
-        yield from decode_blocks(file, path, encoding, translate=translate)
-
-
-def decode_blocks(
+def decode_chunks(
     file: BinaryIO, path: StrPath, encoding: str, *, translate: bool = True
 ) -> Iterator[str]:
-    """`read_blocks`, of a file that is already open."""
+    """Yield an open file's text as it comes. `translate` makes every line end a `\\n`."""
     decoder = io.IncrementalNewlineDecoder(_decoder(encoding), translate)
-    lines = 0
-    unfinished: list[str] = []
-    while True:
+    line, finished = 1, False
+    while not finished:
         data = file.read(BLOCK_BYTES)
+        finished = not data
         try:
-            text = decoder.decode(data, final=not data)
+            text = decoder.decode(data, finished)
         except UnicodeError as error:
             before = getattr(error, "object", b"")[: getattr(error, "start", 0)]
             raise NgramError(
                 f"this is not {encoding} text. Name its encoding with --encoding, "
                 "such as latin-1, cp1252 or utf-16.",
                 path=path,
-                line=lines + len((before + b".").splitlines()),
+                line=line + len((before + b".").splitlines()) - 1,
             ) from None
         if "\0" in text:
             raise NgramError(
                 "this holds NUL bytes, so it is not text. If it is UTF-16, add --encoding utf-16.",
                 path=path,
-                line=lines + text.count("\n", 0, text.index("\0")) + 1,
+                line=line + text.count("\n", 0, text.index("\0")),
             )
+        line += text.count("\n")
+        if text:
+            yield text
+
+
+def whole_lines(chunks: Iterable[str], path: StrPath, translate: bool = True) -> Iterator[str]:
+    """Regroup text into blocks that end where lines do."""
+    unfinished: list[str] = []
+    for text in chunks:
         if cut := max(text.rfind("\n"), -1 if translate else text.rfind("\r")) + 1:
-            lines += text.count("\n")
             yield "".join([*unfinished, text[:cut]])
             unfinished = []
         unfinished.append(text[cut:])
         if sum(map(len, unfinished)) > MAX_LINE:
-            raise NgramError(
-                f"a line is longer than the limit of {MAX_LINE:,} characters. Break it up.",
-                path=path,
-                line=lines + 1,
-            )
-        if not data:
-            break
+            message = f"a line is longer than the limit of {MAX_LINE:,} characters. Break it up."
+            raise NgramError(message, path=path)
     if last := "".join(unfinished):
         yield last
+
+
+def read_chunks(path: StrPath, encoding: str = "utf-8", *, translate: bool = True) -> Iterator[str]:
+    """A file's text, cut anywhere."""
+    with open_bytes(path) as file:
+        yield from decode_chunks(file, path, encoding, translate=translate)
+
+
+def read_blocks(path: StrPath, encoding: str = "utf-8", *, translate: bool = True) -> Iterator[str]:
+    """A file's text, in blocks of whole lines."""
+    return whole_lines(read_chunks(path, encoding, translate=translate), path, translate)
 
 
 def read_text(path: StrPath, encoding: str = "utf-8", *, translate: bool = True) -> str:

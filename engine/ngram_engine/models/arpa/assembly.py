@@ -42,7 +42,7 @@ class Assembly:
         if (parts == MISSING).any():
             self._add_placeholders(entries.rows, parts)
             parts = self._locate(entries.rows)
-        by_node, level = self._sort(*parts, entries.rows)
+        by_node, level = self._sort(parts[0], parts[1], entries.rows)
         log_probs = entries.log_probs.take(by_node)
         blank = np.flatnonzero(np.isnan(log_probs))
         prefixes, suffixes = parts[:, by_node[blank]]

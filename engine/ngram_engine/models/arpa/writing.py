@@ -84,7 +84,7 @@ def _format(
 ) -> int:
     end = 0
     for row in range(len(rows)):
-        end = _put_number(min(log_probs[row], np.float32(0)), text, end)
+        end = _put_number(log_probs[row] * (log_probs[row] < 0), text, end)
         for column in range(rows.shape[1]):
             text[end] = 32 if column else 9
             end += 1

@@ -13,6 +13,7 @@ SMOOTHERS = {
     "witten-bell": "Back off as often as a context met a new word",
     "mle": "Relative frequencies: anything unseen has probability 0",
 }
+_SETTINGS = {"interpolation": "lam", "laplace": "k", "good-turing": "cutoff"}
 MAX_CUTOFF = 1000
 
 
@@ -34,6 +35,10 @@ class Smoothing:
         if not 1e-12 <= self.k <= 1e12:
             raise NgramError(f"k must be from 1e-12 to 1e12, not {self.k}.", setting="k")
         check_cutoff(self.cutoff)
+
+    def __str__(self) -> str:
+        setting = _SETTINGS.get(self.name)
+        return f"{self.name}, {setting} {getattr(self, setting):g}" if setting else self.name
 
     @classmethod
     def of(cls, smoothing: "str | Smoothing") -> "Smoothing":

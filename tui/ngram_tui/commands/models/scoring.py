@@ -1,0 +1,108 @@
+"""`score`."""
+
+import sys
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option
+
+from ngram_engine.runtime.errors import NgramError
+from ngram_tui.commands.models import options as opt
+from ngram_tui.commands.options import Encoding, Json, Scheduler
+from ngram_tui.commands.output import progress_line, show, show_json, show_lines
+from ngram_tui.views.plain import printable
+
+if TYPE_CHECKING:
+    from ngram_engine import Score, TokenScore
+    from ngram_engine.models.scoring import LineScores
+
+_TOTALS = ("perplexity", "perplexity_without_oov", "cross_entropy", "tokens", "oov", "log_prob")
+_LINE_FIELDS = ("perplexity", "log_prob", "tokens", "oov", "text")
+
+
+def score(
+    model: opt.Model,
+    text: opt.Texts,
+    per_line: Annotated[
+        bool,
+        Option("--per-line", help="Print perplexity, log10 probability, tokens, OOV and the line."),
+    ] = False,
+    below: Annotated[
+        float | None, Option(metavar="PPL", help="Print just the lines of a lower perplexity.")
+    ] = None,
+    per_token: Annotated[
+        bool, Option("--per-token", help="Print each token, its surprisal in bits and its order.")
+    ] = False,
+    tokenizer: opt.ArpaTokenizer = None,
+    unit: opt.ArpaUnit = None,
+    encoding: Encoding = "utf-8",
+    scheduler: Scheduler = None,
+    json: Json = False,
+) -> None:
+    """Measure a text's perplexity under a model.
+
+    \b
+    Examples:
+      ngram-tui score my.ngram test.txt
+      ngram-tui score my.ngram crawl.txt.gz --below 500 > fluent.txt
+    """
+    from ngram_engine import cluster, load_model, score, score_lines, score_tokens
+    from ngram_engine.text.files import list_files
+
+    by_line = per_line or below is not None
+    if per_token and by_line:
+        raise NgramError("--per-token does not go with --per-line or --below. Choose one.")
+    sources = list_files(text)
+    with progress_line(streaming=by_line or per_token) as progress, cluster(scheduler) as workers:
+        loaded = load_model(model, tokenizer=tokenizer, unit=unit, progress=progress)
+        job: dict[str, Any] = {"encoding": encoding, "workers": workers, "progress": progress}
+        if per_token:
+            return _show_tokens(score_tokens(loaded, sources, **job), json)
+        if by_line:
+            return _show_lines(score_lines(loaded, sources, **job), below, per_line, json)
+        total = score(loaded, sources, **job)
+    if json:
+        return show_json(score_fields(total))
+    from ngram_tui.views.models import score_summary
+
+    return show(score_summary(total))
+
+
+def score_fields(total: "Score") -> dict[str, float]:
+    return {name: getattr(total, name) for name in _TOTALS}
+
+
+def _show_lines(
+    batches: Iterator["LineScores"], below: float | None, with_scores: bool, json: bool
+) -> None:
+    from ngram_engine import Score
+
+    total = Score()
+
+    def rows() -> Iterator[tuple[Any, ...]]:
+        nonlocal total
+        for batch in batches:
+            total += batch.total
+            numbers = batch.perplexities, batch.log_probs, batch.tokens, batch.oov
+            # A filter must pass text on untouched; only a screen needs protecting from it.
+            lines = map(printable, batch.lines) if sys.stdout.isatty() and not json else batch.lines
+            found = zip(*(column.tolist() for column in numbers), lines, strict=True)
+            yield from found if below is None else (row for row in found if row[0] < below)
+
+    if json:
+        totals = {name: lambda name=name: getattr(total, name) for name in _TOTALS}
+        show_json({"lines": (dict(zip(_LINE_FIELDS, r, strict=True)) for r in rows()), **totals})
+    elif with_scores:
+        show_lines("%.4f\t%.6f\t%d\t%d\t%s" % row if row[2] else "-\t0\t0\t0\t" for row in rows())  # noqa: UP031
+    else:
+        show_lines(row[-1] for row in rows())
+
+
+def _show_tokens(tokens: Iterator["TokenScore"], json: bool) -> None:
+    if json:
+        show_json({"per_token": ({**t._asdict(), "surprisal": t.surprisal} for t in tokens)})
+    else:
+        show_lines(
+            f"{printable(t.token)}\t{t.surprisal:.3f}\t{t.order if t.known else 'OOV'}"
+            for t in tokens
+        )

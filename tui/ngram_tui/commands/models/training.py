@@ -1,0 +1,174 @@
+"""`train`, `compare` and `export`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from ngram_engine.models.smoothers import SMOOTHERS, Smoothing
+from ngram_engine.runtime.atomic import check_output
+from ngram_engine.text.files import list_files
+from ngram_tui.commands.models import options as opt
+from ngram_tui.commands.models.scoring import score_fields
+from ngram_tui.commands.options import Encoding, Json, TokenizerName, Unit
+from ngram_tui.commands.output import note, progress_line, show, show_json, show_lines
+from ngram_tui.views.plain import printable
+
+
+def train(
+    corpus: opt.Texts,
+    output: opt.Output,
+    order: opt.Order = 3,
+    unit: Unit = "word",
+    tokenizer: TokenizerName = "prose",
+    smoothing: Annotated[str, Option(metavar="S", help=", ".join(SMOOTHERS))] = "kneser-ney",
+    lam: opt.Lam = 0.8,
+    k: opt.AddK = 1.0,
+    cutoff: opt.Cutoff = 5,
+    min_count: opt.MinCount = "1",
+    max_vocab: opt.MaxVocab = None,
+    vocab: opt.Vocab = None,
+    memory: opt.Memory = None,
+    temp_dir: opt.TempDir = None,
+    encoding: Encoding = "utf-8",
+    json: Json = False,
+) -> None:
+    """Count a corpus, estimate a language model and save it.
+
+    An output that ends in .arpa or .arpa.gz is written as ARPA.
+
+    \b
+    Examples:
+      ngram-tui train corpus.txt -o my.ngram
+      ngram-tui train texts/ -o chars.ngram -n 7 --unit character --smoothing witten-bell
+    """
+    from ngram_engine import save_model, train
+    from ngram_engine.models.loading import is_arpa_name
+
+    sources = list_files(corpus)
+    folder = check_output(output, [*sources, vocab])
+    with progress_line() as progress:
+        model = train(
+            sources,
+            order,
+            Smoothing(smoothing, lam, k, cutoff),
+            tokenizer=tokenizer,
+            unit=unit,
+            encoding=encoding,
+            min_count=opt.numbers(min_count, "--min-count"),
+            max_vocab=max_vocab,
+            vocab=vocab,
+            memory=memory,
+            # The system's temporary folder is often in memory itself.
+            temp_dir=temp_dir or folder,
+            progress=progress,
+        )
+        save_model(model, output, progress=progress)
+    training = model.training
+    assert training
+    if is_arpa_name(output):
+        note(f"Read this file with: --tokenizer {tokenizer} --unit {unit}")
+    if json or output == "-":
+        for text in training.notes:
+            note(text)
+    if output == "-":
+        return
+    if json:
+        totals = {"tokens": training.tokens, "sentences": training.sentences}
+        sizes = {"vocabulary": len(model.vocabulary), "ngrams": model.ngrams}
+        show_json({**totals, **sizes, "smoothing": smoothing, "notes": training.notes})
+    else:
+        from ngram_tui.views.models import model_summary
+
+        show(model_summary(model))
+
+
+def compare(
+    corpus: opt.Texts,
+    test: Annotated[str, Option("--test", "--held-out", metavar="TEXT", help="Text to score.")],
+    orders: Annotated[str, Option("--orders", "-n", metavar="N,N,..", help="Orders.")] = "1,2,3",
+    smoothing: Annotated[str, Option(metavar="S,S,..", help="Smoothers.")] = ",".join(SMOOTHERS),
+    unit: Unit = "word",
+    tokenizer: TokenizerName = "prose",
+    lam: opt.Lam = 0.8,
+    k: opt.AddK = 1.0,
+    cutoff: opt.Cutoff = 5,
+    min_count: opt.MinCount = "1",
+    max_vocab: opt.MaxVocab = None,
+    vocab: opt.Vocab = None,
+    memory: opt.Memory = None,
+    temp_dir: opt.TempDir = None,
+    encoding: Encoding = "utf-8",
+    json: Json = False,
+) -> None:
+    """Rank smoothers and orders on held-out text, counting once.
+
+    \b
+    Example:
+      ngram-tui compare train.txt --test valid.txt -n 2,3,5
+    """
+    from ngram_engine import compare
+    from ngram_tui.views.models import comparison_grid
+
+    with progress_line() as progress:
+        found = compare(
+            corpus,
+            test,
+            opt.numbers(orders, "--orders"),
+            [Smoothing(name, lam, k, cutoff) for name in smoothing.replace(",", " ").split()],
+            tokenizer=tokenizer,
+            unit=unit,
+            encoding=encoding,
+            min_count=opt.numbers(min_count, "--min-count"),
+            max_vocab=max_vocab,
+            vocab=vocab,
+            memory=memory,
+            temp_dir=temp_dir,
+            progress=progress,
+        )
+        results = sorted(found, key=lambda result: result.score.perplexity)
+    if json:
+        rows = [
+            {"smoothing": r.smoothing, "order": r.order, **score_fields(r.score), "notes": r.notes}
+            for r in results
+        ]
+        show_json({"results": rows, "best": rows[0]})
+    else:
+        show(comparison_grid(results))
+
+
+def export(
+    model: opt.Model,
+    output: opt.Output,
+    tokenizer: opt.ArpaTokenizer = None,
+    unit: opt.ArpaUnit = None,
+    encoding: opt.ArpaEncoding = "utf-8",
+    json: Json = False,
+) -> None:
+    """Write a model as ARPA, or an ARPA file as a model file.
+
+    An output that ends in .ngram is a model file, which opens much faster. Any other is ARPA.
+
+    \b
+    Examples:
+      ngram-tui export my.ngram -o my.arpa.gz
+      ngram-tui export theirs.arpa -o theirs.ngram
+    """
+    from ngram_engine import export_arpa, load_model, save_model
+
+    check_output(output, [model])
+    write = save_model if Path(output).suffix.lower() == ".ngram" else export_arpa
+    with progress_line() as progress:
+        loaded = load_model(
+            model, tokenizer=tokenizer, unit=unit, encoding=encoding, progress=progress
+        )
+        write(loaded, output, progress=progress)
+    name, kind = loaded.tokenizer.name, loaded.tokenizer.unit
+    needs = f"--tokenizer {name} --unit {kind}"
+    if output == "-":
+        note(f"Read it with: {needs}")
+    elif json:
+        show_json({"output": output, "tokenizer": name, "unit": kind, "ngrams": loaded.ngrams})
+    else:
+        advice = f" Read it with: {needs}" * (write is export_arpa)
+        show_lines([f"Wrote {printable(output)}.{advice}"])

@@ -12,7 +12,7 @@ from ngram_engine.runtime.progress import Progress, Step, silent
 from ngram_engine.text.files import is_clutter, list_files, read_text
 
 GOLD = "goldtest.csv"
-NAMES = "names.csv"  # path,name: the labels and authors that their file names do not give back
+NAMES = "names.csv"  # path,name: the author or label that each path stands for
 LOOSE_FILE = "not in a label's folder"
 
 
@@ -41,19 +41,21 @@ def is_dataset(path: str | Path) -> bool:
     return os.path.isdir(path) and has_folders(child(Path(path), "train"))
 
 
-def recorded_names(dataset: Path) -> dict[str, str]:
-    """Path within the dataset -> the label or author that it stands for."""
-    if not (dataset / NAMES).is_file():
+def recorded_names(side: Path) -> dict[str, str]:
+    """Path below a dataset's train or test folder -> the label or author that it stands for."""
+    record = side.parent / NAMES
+    if side.name not in ("train", "test") or not record.is_file():
         return {}
-    return {key: name for _, key, name in read_pairs(dataset / NAMES)}
+    pairs = ((path.partition("/"), name) for _, path, name in read_pairs(record))
+    return {below: name for (top, _, below), name in pairs if top == side.name}
 
 
 def labelled_files(folder: Path) -> Iterator[tuple[str, str | None]]:
     """Each file below a folder per label, with its label. A file beside the folders has none."""
-    recorded = recorded_names(folder.parent) if folder.name == "train" else {}
+    recorded = recorded_names(folder)
     for entry in entries(folder):
         if entry.is_dir():
-            label = recorded.get(f"train/{nfc(entry.name)}") or nfc(unescape(entry.name))
+            label = recorded.get(nfc(entry.name)) or nfc(unescape(entry.name)).strip()
             yield from ((file, label) for file in list_files(entry))
         else:
             yield str(entry), None

@@ -26,7 +26,7 @@ def escape(name: str, unsafe: re.Pattern[str] = UNSAFE_IN_LABEL) -> str:
 
 def unescape(name: str, unsafe: re.Pattern[str] = UNSAFE_IN_LABEL) -> str:
     """Undo `escape`. A name that it could not have written, such as `100%`, stays as it is."""
-    original = unquote(name)
+    original = unquote(name) if "%" in name else name
     return original if original != name and escape(original, unsafe) == name else name
 
 

@@ -12,6 +12,8 @@ from ngram_engine.runtime.atomic import write_text
 FORMULA = re.compile(r"'*(?:[\t\r]|\s*(?:[=@]|[+-](?![\d.]*(?:e[+-]?\d+)?\Z)))")
 # In running text `@name` and `- item` are everyday, so only what can call something is marked.
 FORMULA_IN_TEXT = re.compile(r"'*\s*(?:=|[@+-].{0,200}?(?:\w\(|\w\|.{0,200}!))")
+# A table with exactly these headings is the product's own, so its apostrophes are undone.
+EXPORT_HEADER = ["split", "document", "label", "text"]
 _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]|\A\s|\s\Z')
 
 

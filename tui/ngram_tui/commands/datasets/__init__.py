@@ -2,4 +2,6 @@
 
 from collections.abc import Callable
 
-COMMANDS: dict[str, Callable[..., None]] = {}
+from ngram_tui.commands.datasets.convert import convert
+
+COMMANDS: dict[str, Callable[..., None]] = {"convert": convert}

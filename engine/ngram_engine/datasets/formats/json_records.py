@@ -1,0 +1,117 @@
+"""JSON Lines and JSON arrays. A nested field is a column with a dotted name."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import Any
+
+from ngram_engine.datasets.documents import Skip
+from ngram_engine.datasets.headings import key
+from ngram_engine.datasets.json_stream import BROKEN, Record, json_records
+from ngram_engine.datasets.layout import find_layout
+from ngram_engine.datasets.names import nfc
+from ngram_engine.datasets.source import Source
+from ngram_engine.datasets.table import BATCH_ROWS, SAMPLE_ROWS, Batch, Roles, Table
+from ngram_engine.datasets.typed_cells import as_text, typed_batch
+
+NAMES: tuple[str, ...] = ("json", "jsonl")
+FieldPath = tuple[str | int, ...]
+_DEEPEST = 8
+_WIDEST = 1000
+_BATCH_CHARACTERS = 1 << 20
+
+
+def recognises(source: Source) -> bool:
+    if source.suffix in (".json", ".jsonl", ".ndjson"):
+        return True
+    return re.match(r'\s*(?:\[\s*)?(?:\{\s*"[^"\n]*"\s*:|\[\s*")', source.start) is not None
+
+
+def read(source: Source) -> Table:
+    records = json_records(source)
+    first = _take(records, source, SAMPLE_ROWS)
+    # Where records share a line, its number would not tell them apart.
+    if numbered := len({line for line, _ in first}) < len(first):
+        first = list(enumerate((value for _, value in first), 1))
+        records = enumerate((value for _, value in records), len(first) + 1)
+    complete = not (more := list(islice(records, 1)))
+    found = [
+        (line, dict(_leaves(value))) for line, value in first if isinstance(value, dict | list)
+    ]
+    if first and not found:
+        raise source.error("this holds no JSON objects. Check its format.", first[0][0])
+
+    # Keys that differ only in case or padding are one column.
+    spellings: dict[str, list[FieldPath]] = {}
+    for path in islice(dict.fromkeys(path for _, fields in found for path in fields), _WIDEST):
+        spellings.setdefault(key(_name(path)), []).append(path)
+    columns = list(spellings.values())
+    lines = [line for line, _ in found]
+    sample = [
+        [as_text(next((fields[p] for p in paths if p in fields), None)) for paths in columns]
+        for _, fields in found
+    ]
+    header: list[str] | None = [_name(paths[0]) for paths in columns]
+    if found and isinstance(first[0][1], list):  # rows as arrays: the first may be a header
+        header, start, _ = find_layout(sample, lines, source.options)
+        first, lines, sample = first[start:], lines[start:], sample[start:]
+
+    def batches(roles: Roles) -> Iterator[Batch]:
+        rest = iter(lambda: _take(records, source, BATCH_ROWS), [])
+        for batch in chain([first + more], rest):
+            good = [pair for pair in batch if isinstance(pair[1], dict | list)]
+            skips = [
+                Skip("", line, "not valid JSON" if value is BROKEN else "not a JSON object")
+                for line, value in batch
+                if not isinstance(value, dict | list)
+            ]
+            values = [value for _, value in good]
+            cells = {column: _column(values, columns[column]) for column in roles.columns()}
+            yield typed_batch([line for line, _ in good], cells, roles, skips)
+
+    name = "JSON, with records numbered in place of lines" if numbered else "JSON"
+    return Table(name, len(columns), header, sample, lines, batches, complete)
+
+
+def _take(records: Iterator[Record], source: Source, limit: int) -> list[Record]:
+    """The next records, fewer if they are long."""
+    taken: list[Record] = []
+    stop = source.done + _BATCH_CHARACTERS
+    while len(taken) < limit and (source.done <= stop or not taken):
+        if not (some := list(islice(records, 16))):
+            break
+        taken += some
+    return taken
+
+
+def _leaves(value: Any, path: FieldPath = ()) -> Iterator[tuple[FieldPath, Any]]:
+    """Every plain value with its path. Of a nested list of objects, the first stands for all."""
+    if isinstance(value, dict) and len(path) < _DEEPEST:
+        for name, inner in value.items():
+            yield from _leaves(inner, (*path, name))
+    elif isinstance(value, list) and not path:
+        for index, inner in enumerate(value):
+            yield from _leaves(inner, (index,))
+    elif isinstance(value, list) and value and isinstance(value[0], dict):
+        yield from _leaves(value[0], (*path, 0))
+    else:
+        yield path, value
+
+
+def _name(path: FieldPath) -> str:
+    return nfc(".".join(as_text(step).strip() for step in path))
+
+
+def _column(records: list[Any], spellings: list[FieldPath]) -> list[Any]:
+    cells = records
+    for step in spellings[0]:
+        cells = [cell.get(step) if type(cell) is dict else _item(cell, step) for cell in cells]
+    if len(spellings) > 1:
+        others = _column(records, spellings[1:])
+        return [other if cell is None else cell for cell, other in zip(cells, others, strict=True)]
+    return cells
+
+
+def _item(value: Any, step: str | int) -> Any:
+    fits = isinstance(value, list) and isinstance(step, int) and step < len(value)
+    return value[step] if fits else None

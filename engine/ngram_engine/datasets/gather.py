@@ -1,0 +1,111 @@
+"""Reading the training and test inputs into one collection of documents."""
+
+from dataclasses import replace
+
+from ngram_engine.datasets.collection import TRAIN, Collection
+from ngram_engine.datasets.formats import open_table
+from ngram_engine.datasets.headings import key
+from ngram_engine.datasets.inputs import Inputs
+from ngram_engine.datasets.options import TableOptions
+from ngram_engine.datasets.posts import read_posts
+from ngram_engine.datasets.proposal import propose
+from ngram_engine.datasets.roles import check_roles, given_roles
+from ngram_engine.datasets.source import Source
+from ngram_engine.datasets.table import Roles, Table
+from ngram_engine.runtime.errors import NgramError
+from ngram_engine.runtime.progress import Progress, Step
+
+
+def gather(
+    collection: Collection, inputs: Inputs, options: TableOptions, progress: Progress
+) -> None:
+    """Add every row to the collection, or to its skipped rows."""
+    grouped = collection.grouped
+    collection.notes += inputs.notes
+
+    def read(source: Source, table: Table, roles: Roles, in_test: bool) -> None:
+        collection.notes.append(f"{table.path}: {describe(table, roles)}.")
+        collection.warnings += table.warnings
+        before = len(collection.skipped)
+        batches = read_posts(
+            table, roles, options, collection.skipped, in_test=in_test, grouped=grouped
+        )
+        for posts in batches:
+            collection.add(posts)
+            collection.rows_read += len(posts.lines)
+            progress(Step("Reading", source.done, source.total, source.unit))
+        collection.rows_read += len(collection.skipped) - before
+
+    progress(Step("Reading"))
+    with open_table(inputs.train, options) as (source, train):
+        roles = propose(train, given_roles(train, options), find_author=grouped)
+        check_roles(train, roles, author=grouped)
+        if inputs.test and not options.split:
+            roles = roles._replace(split=None)
+        read(source, train, roles, False)
+    if inputs.test:
+        with open_table(inputs.test, options) as (source, test):
+            read(source, test, _test_roles(test, train, roles, options, grouped), True)
+    collection.spool.flush()
+    collection.ledger.flush()
+    if TRAIN not in collection.sides:
+        first = min(collection.skipped, default=None)
+        cause = f" (line {first.line}: {first.reason})" if first else ""
+        raise NgramError(
+            f"no row can be used for training{cause}. Check the columns: {describe(train, roles)}.",
+            path=inputs.train,
+        )
+
+
+def describe(table: Table, roles: Roles) -> str:
+    """The format, and the columns chosen."""
+    if table.roles == roles:
+        return table.format
+
+    def called(column: int) -> str:
+        name = table.header[column] if table.header else ""
+        return f"'{name}'" if name else f"column {column + 1}"
+
+    others = {"label": roles.label, "author": roles.author, "split": roles.split}
+    chosen = [f"{role} = {called(c)}" for role, c in others.items() if c is not None]
+    return f"{table.format}; " + ", ".join(
+        [f"text = {' + '.join(map(called, roles.text))}", *chosen]
+    )
+
+
+def _test_roles(
+    test: Table, train: Table, roles: Roles, options: TableOptions, grouped: bool
+) -> Roles:
+    """The test table's columns: the training table's, even if they are in another order."""
+    if test.roles:
+        check_roles(test, test.roles, label=False, author=grouped)
+        return test.roles
+    places = _matching_columns(test, train)
+    if all(column in places for column in roles.text):
+        label, author = (None if c is None else places.get(c) for c in (roles.label, roles.author))
+        found = Roles(tuple(places[column] for column in roles.text), label, author)
+        if label is None and test.width > len(places):  # perhaps under another name
+            rest = propose(test, found).label
+            found = found._replace(label=None if rest in places.values() else rest)
+    else:
+        given = given_roles(test, replace(options, split=None))
+        found = propose(test, given, find_author=grouped)._replace(split=None)
+    check_roles(test, found, label=not places, author=grouped)
+    return found
+
+
+def _matching_columns(test: Table, train: Table) -> dict[int, int]:
+    """Training column -> test column, by heading, or without headings by position."""
+    if test.header and train.header:
+        places = {key(name): column for column, name in enumerate(test.names)}
+        names = enumerate(map(key, train.names))
+        return {column: places[name] for column, name in names if name in places}
+    if test.width != train.width or train.roles:
+        return {}
+    # The same position, unless the longest column has moved.
+    longest = [
+        max(range(table.width), key=lambda c: sum(len(row[c]) for row in table.sample))
+        for table in (train, test)
+    ]
+    same = longest[0] == longest[1] or len(test.sample) < 10
+    return {column: column for column in range(train.width)} if same else {}

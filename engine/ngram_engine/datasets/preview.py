@@ -1,0 +1,83 @@
+"""A first look at a table of any size: its first rows and the role of each column."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ngram_engine.datasets.formats import open_table
+from ngram_engine.datasets.inputs import find_inputs
+from ngram_engine.datasets.options import DEFAULTS, TableOptions
+from ngram_engine.datasets.posts import LabelCleaner
+from ngram_engine.datasets.proposal import propose
+from ngram_engine.datasets.roles import check_roles, given_roles
+from ngram_engine.datasets.table import Roles, Row
+from ngram_engine.runtime.errors import NgramError
+
+_CELL = 500  # characters
+
+
+@dataclass(frozen=True)
+class Preview:
+    """`labels` counts the `sampled` first rows. `problem` says why the roles will not do."""
+
+    path: str
+    format: str
+    names: list[str]
+    rows: list[Row]
+    lines: Sequence[int]
+    roles: Roles
+    labels: Counter[str]
+    sampled: int
+    problem: str | None
+
+    def role_of(self, column: int) -> str:
+        """`text`, `label`, `author`, `split` or an empty string."""
+        return self.roles.of(column)
+
+    def chosen(self, options: TableOptions = DEFAULTS) -> TableOptions:
+        """Options that name the roles shown. The author becomes the `group`."""
+        return _naming(self.roles, options)
+
+    def with_role(self, column: int, role: str, options: TableOptions = DEFAULTS) -> TableOptions:
+        """Options that give a column a role, or none. Only `text` can be several columns."""
+        text, *others = self.roles
+        kept = (c for c in text if c != column or role == "text")
+        joined = tuple(dict.fromkeys([*kept, *([column] if role == "text" else [])]))
+        singles = (
+            column if role == name else None if old == column else old
+            for name, old in zip(Roles._fields[1:], others, strict=True)
+        )
+        return _naming(Roles(joined, *singles), options)
+
+
+def _naming(roles: Roles, options: TableOptions) -> TableOptions:
+    label, group, split = (
+        None if c is None else str(c + 1) for c in (roles.label, roles.author, roles.split)
+    )
+    text = tuple(str(column + 1) for column in roles.text)
+    return replace(options, text=text, label=label, group=group, split=split)
+
+
+def preview(path: str | Path, options: TableOptions = DEFAULTS, rows: int = 50) -> Preview:
+    """Reads only the start of the input. Columns that are unclear are a `problem`, not an error."""
+    with open_table(find_inputs(path).train, options) as (_, table):
+        roles, problem = Roles(), None
+        try:
+            roles = propose(table, given_roles(table, options))
+            check_roles(table, roles)
+        except NgramError as error:
+            problem = error.message.partition(". Give --")[0]
+    cleaner = LabelCleaner(options)
+    written = [] if roles.label is None else [row[roles.label].strip() for row in table.sample]
+    return Preview(
+        table.path,
+        table.format,
+        table.names,
+        [[cell[:_CELL].strip() for cell in row] for row in table.sample[:rows]],
+        table.lines[:rows],
+        roles,
+        Counter(cleaner[label] for label in written if label),
+        len(table.sample),
+        problem,
+    )

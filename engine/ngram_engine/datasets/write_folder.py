@@ -1,0 +1,64 @@
+"""Writing a collection as a dataset folder."""
+
+import os
+import random
+from collections.abc import Iterator
+from pathlib import Path
+
+from ngram_engine.datasets.collection import TEST, TRAIN, Collection
+from ngram_engine.datasets.folder import GOLD, NAMES
+from ngram_engine.datasets.names import UNSAFE_IN_FILE, UNSAFE_IN_LABEL, Namer, unescape
+from ngram_engine.datasets.reports import write_csv
+from ngram_engine.runtime.progress import Progress, Step
+
+_CREATE = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
+
+
+def write_folder(collection: Collection, folder: Path, seed: int, progress: Progress) -> None:
+    """Fill a folder that does not exist yet."""
+    entries = collection.entries
+    train, test = collection.on(TRAIN), collection.on(TEST)
+    # Neither an author's name nor a place in the input may hint at a test file's label.
+    random.Random(f"test names {seed}").shuffle(test)
+    name_label = Namer(UNSAFE_IN_LABEL)
+    folders = {label: name_label(label) for label in sorted({entries[d].label for d in train})}
+    for path in ("test", *(f"train/{name}" for name in folders.values())):
+        (folder / path).mkdir(parents=True)
+
+    def paths() -> Iterator[tuple[int, str]]:
+        namers = {label: Namer(UNSAFE_IN_FILE) for label in folders}
+        for number, document in zip(_numbers(len(train)), train, strict=True):
+            label, _, name, _, _ = entries[document]
+            stem = namers[label](name.removesuffix(".txt") or name) if name else number
+            yield document, f"train/{folders[label]}/{stem}.txt"
+        for number, document in zip(_numbers(len(test)), test, strict=True):
+            yield document, f"test/{number}.txt"
+
+    names = [(f"train/{name}", label) for label, name in folders.items() if unescape(name) != label]
+    for done, (document, path) in enumerate(paths()):
+        if done % 256 == 0:
+            progress(Step("Writing", done, len(train) + len(test), "files"))
+        _write(f"{folder}/{path}", collection.spool.pieces(document))
+        if entries[document].name:
+            names.append((path, entries[document].name))
+    if all(entries[document].label for document in test):
+        gold = zip(_numbers(len(test)), test, strict=True)
+        write_csv(folder / GOLD, ((f"{number}.txt", entries[d].label) for number, d in gold))
+    if names:
+        write_csv(folder / NAMES, names, header=("path", "name"))
+
+
+def _numbers(total: int) -> Iterator[str]:
+    """Padded, so that they sort in order."""
+    return (str(number).zfill(len(str(total))) for number in range(1, total + 1))
+
+
+def _write(path: str, pieces: Iterator[bytes]) -> None:
+    # `open` makes three more system calls, which shows over a million small files.
+    descriptor = os.open(path, _CREATE, 0o666)
+    try:
+        for piece in pieces:
+            while piece := piece[os.write(descriptor, piece) :]:
+                pass
+    finally:
+        os.close(descriptor)

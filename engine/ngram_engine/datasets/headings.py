@@ -48,7 +48,7 @@ def meaning(heading: str) -> tuple[str, int]:
     parts = [word for word in words(re.sub(r"\(.*\)", "", heading[:200])) if not word.isdigit()]
     if len(parts) > 4:
         return "", 0
-    core = list(parts)
+    core = ["screenname"] if parts[-2:] == ["screen", "name"] else list(parts)
     while core and core[-1] in _QUALIFIERS:
         core.pop()
     role, rank = _RANKS.get(core[-1], ("", 0)) if core else ("", 0)

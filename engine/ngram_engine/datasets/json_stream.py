@@ -20,13 +20,18 @@ def json_records(source: Source) -> Iterator[Record]:
     first_lines = [line for line in source.start.split("\n", 20)[:20] if line.strip()]
     whole = [line for line in first_lines if line[0] in "{[" and _parse(line) is not BROKEN]
     one_a_line = len(whole) > 1 and first_lines[0].strip() != "["
-    if one_a_line or (source.suffix in (".jsonl", ".ndjson") and not _is_document(source.start)):
+    document = re.match(r"\s*(?:\[\s*[\[{]|\{\s*\n)", source.start) or first_lines == whole
+    if one_a_line or (source.suffix in (".jsonl", ".ndjson") and not document):
         return _lines(source)
     return _Scanner(source).records()
 
 
-def _is_document(start: str) -> bool:
-    return re.match(r"\s*(?:\[\s*[\[{]|\{\s*\n)", start) is not None
+def _is_one_of_several(start: str) -> bool:
+    """Whether more follows the first value, which is then a record and not a wrapper of them."""
+    try:
+        return bool(start[_DECODER.raw_decode(start)[1] :].strip())
+    except (ValueError, RecursionError):
+        return False
 
 
 def _parse(line: str) -> Any:
@@ -56,9 +61,12 @@ class _Scanner:
         self._line = 1
 
     def records(self) -> Iterator[Record]:
+        several = _is_one_of_several(self._source.start.lstrip())
         while mark := self._peek():
             if mark == "[":
                 yield from self._array()
+            elif mark == "{" and several:
+                yield self._line, self._value()
             elif mark == "{":
                 yield from self._object()
             else:

@@ -102,9 +102,11 @@ def _unlike_data(row: Row, below: list[Row]) -> bool:
         return True  # as pandas names columns that have no names
     if any(is_number(cell) or cell in values for cell, values in cells):
         return False
+    if any(_numbered(cell, column, below) for column, cell in enumerate(row)):
+        return False
     if any(values and all(map(is_number, values)) for _, values in cells):
         return True
     repeats = any(2 * len(set(values)) <= len(values) for _, values in cells if values)
-    names = all(" " not in cell for cell, _ in cells) or all(c[0].isupper() for c, _ in cells)
-    short = any(2 * len(cell) < median(map(len, values)) for cell, values in cells if values)
+    names = all(" " not in cell or cell.istitle() for cell, _ in cells)
+    short = any(1.4 * len(cell) < median(map(len, values)) for cell, values in cells if values)
     return repeats and names and short

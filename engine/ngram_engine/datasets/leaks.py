@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from typing import NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 
@@ -99,13 +100,13 @@ def case_warnings(labels: set[str]) -> list[str]:
     """Labels that a person may have meant as one."""
     spellings = defaultdict(list)
     for label in sorted(labels):
-        spellings[label.casefold()].append(label)
+        spellings[normalize("NFKC", label).casefold().rstrip(".") or label].append(label)
     twins = [label for group in spellings.values() if len(group) > 1 for label in group]
     if not twins:
         return []
     return [
-        f"Labels that differ only in case are kept apart: {some(twins, 8)}. "
-        "--lower-labels merges them."
+        f"Labels that differ only in case or typing are kept apart: {some(twins, 8)}. "
+        "--lower-labels merges those that differ in case."
     ]
 
 

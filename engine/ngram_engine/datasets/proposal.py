@@ -78,6 +78,11 @@ class _Chooser:
         return profile.words * (0.6 if profile.is_categorical else 1)
 
     def label(self) -> int | None:
+        if any(
+            m == ("label", 0) and not p.filled
+            for m, p in zip(self.meanings, self.profiles, strict=True)
+        ):
+            return None  # the labels are missing, and no other column should stand in
         if named := self._named("label"):
             weak = self.meanings[named[0]][1] >= 4
             if len(named) > 1 or weak:
@@ -90,7 +95,7 @@ class _Chooser:
         categorical = [c for c in others if self.profiles[c].is_categorical]
         if usual := [c for c in others if self.profiles[c].has_usual_labels]:
             return self._take(usual)
-        if len(others) == 1 and (categorical or len(self.table.sample) <= 20):
+        if len(others) == 1 and (categorical or self._could_be_label(others[0])):
             return self._take(others)
         # In a file sorted by label, the sample may hold a single one.
         if self.table.complete:
@@ -104,6 +109,14 @@ class _Chooser:
             p.distinct >= 2 * coarsest.distinct and p.determines(coarsest) for p in rest
         )
         return self._take(categorical[:1] if authors or self._same(categorical) else categorical)
+
+    def _could_be_label(self, column: int) -> bool:
+        """A small table has no room for its labels to repeat. Ids are still not labels."""
+        profile = self.profiles[column]
+        if profile.is_date or words(self.header[column])[-1:] == ["id"]:
+            return False
+        counting = profile.is_number and profile.distinct == profile.filled > 5
+        return not counting and (profile.filled <= 20 or profile.novelty <= 0.5)
 
     def author(self, label: int | None, *, by_values: bool) -> int | None:
         candidates = [c for c in self.free if self.meanings[c][0] == "author"]

@@ -58,30 +58,47 @@ def sniff_quoting(head: str, separator: str, quotes: bool | None, path: str) -> 
     habitual = 2 * enclosed > min(len(lines), 2000)
     if quotes is None and stray > 2 * needed and not habitual:
         quotes = False
-    rows = [line.split(separator) for line in islice(filter(str.strip, lines), 2000)]
-    cells = Counter(cell.strip() for row in rows for cell in row if 0 < len(cell) < 40)
+    rows = [line.split(separator) for line in islice(_outside_quotes(lines), 2000)]
+    cells = Counter(cell.strip() for line in lines[:2000] for cell in line.split(separator, 20))
+    short = {cell.strip() for row in rows for cell in row if 0 < len(cell) < 40}
     widths = Counter(len(row) for row in rows if len(row) > 1)
     return Dialect(
         separator,
         quotes=quotes is not False,
         trusted=bool(quotes) or needed > stray or habitual,
         padded=2 * padded > len(marked),
-        backslashes=backslashes and not re.search(rf'[^\\{mark}]""[^{mark}]', "".join(marked)),
+        backslashes=backslashes
+        and not re.search(rf'[^\\{mark}\n]""[^{mark}\n]', "\n".join(marked)),
         width=widths.most_common(1)[0][0] if widths else 2,
-        repeated=frozenset(cell for cell, times in cells.items() if cell and times > 1),
+        repeated=frozenset(cell for cell in short if cell and cells[cell] > 1),
         path=path,
     )
 
 
-def first_records(head: str, dialect: Dialect, limit: int) -> Records:
+def _outside_quotes(lines: list[str]) -> Iterator[str]:
+    """The lines that cannot be the middle of a field of several, under any reading."""
+    inside = False
+    for line in lines:
+        odd = line.count('"') % 2 == 1
+        if line.strip() and (odd or not inside):
+            yield line
+        inside ^= odd
+
+
+def first_records(head: str, dialect: Dialect, limit: int, is_all: bool) -> Records:
     """Up to `limit` records of a file's head, for a first look. Doubts are left for later."""
-    cut = "\n".join(head.split("\n", 4 * limit)[: 4 * limit])
-    lines: list[int] = []
+    lines = _with_ends(head)
+    if not is_all and dialect.quotes and head.count('"') % 2:
+        lines.append('"\n')  # the head ends within a field
+    blocks = ("".join(lines[start : start + 200]) for start in range(0, len(lines), 200))
+    numbers: list[int] = []
     rows: list[Row] = []
-    for numbers, records in read_records(iter([cut]), replace(dialect, path="")):
-        lines += numbers
-        rows += records
-    return lines[:limit], rows[:limit]
+    for some_numbers, some_rows in read_records(blocks, replace(dialect, path="")):
+        numbers += some_numbers
+        rows += some_rows
+        if len(rows) >= limit:
+            break
+    return numbers[:limit], rows[:limit]
 
 
 def read_records(blocks: Iterator[str], dialect: Dialect) -> Iterator[Records]:

@@ -12,7 +12,8 @@ from ngram_engine.runtime.atomic import COMPRESSIONS
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.text.files import open_bytes, plain_size, read_chunks, whole_lines
 
-_HEAD_LINES = 50
+HEAD_LINES = 50
+HEAD_CHARACTERS = 1 << 18
 _HEAD_LIMIT = 1 << 23  # characters
 
 
@@ -74,7 +75,7 @@ class Source:
     def head(self) -> str:
         """The first whole lines: about a megabyte, or more where lines are long."""
         head = next(self._blocks, "")
-        while len(head) < _HEAD_LIMIT and (len(head) < 1 << 18 or head.count("\n") < _HEAD_LINES):
+        while len(head) < _HEAD_LIMIT and _is_too_little(head):
             if not (block := next(self._blocks, "")):
                 self._exhausted = True
                 break
@@ -88,3 +89,11 @@ class Source:
     def blocks(self) -> Iterator[str]:
         """The whole text in blocks of whole lines."""
         return chain([self.head], self._blocks)
+
+
+def _is_too_little(head: str) -> bool:
+    """Too short, or cut within one of its first quoted fields."""
+    if len(head) < HEAD_CHARACTERS or head.count("\n") < HEAD_LINES:
+        return True
+    marks = head.count('"') - 2 * head.count('""')
+    return marks % 2 == 1 and marks < 2 * HEAD_LINES

@@ -1,6 +1,9 @@
 """Excel and OpenDocument workbooks, read by calamine."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
 from itertools import chain, islice
 from typing import TYPE_CHECKING
 
@@ -11,6 +14,7 @@ from ngram_engine.datasets.table import (
     SAMPLE_ROWS,
     Batch,
     Roles,
+    Row,
     Table,
     batch_of,
     is_filled,
@@ -43,9 +47,7 @@ def read(source: Source) -> Table:
             f"this cannot be read as a workbook ({error}). Save it again as .xlsx or CSV."
         ) from None
     source.total, source.unit = sheet.total_height + 1, "rows"
-    cells = sheet.iter_rows() if sheet.height else []
-    numbered = ((number, list(map(as_text, row))) for number, row in enumerate(cells, 1))
-    filled = (pair for pair in numbered if is_filled(pair[1]))
+    filled = _filled_rows(sheet)
     first = list(islice(filled, SAMPLE_ROWS))
     layout = find_layout([row for _, row in first], [line for line, _ in first], source.options)
     complete, first = len(first) < SAMPLE_ROWS, first[layout.start :]
@@ -68,11 +70,33 @@ def read(source: Source) -> Table:
     )
 
 
+def _filled_rows(sheet: "CalamineSheet") -> Iterator[tuple[int, Row]]:
+    """Each row with its number. A cell merged down several rows, such as a label, is in each."""
+    from python_calamine import CalamineError
+
+    if not sheet.height or sheet.start is None:
+        return
+    merged = defaultdict(list)
+    with suppress(CalamineError):  # OpenDocument's merges are not available
+        for (top, left), (bottom, _) in sheet.merged_cell_ranges:
+            merged[top].append((left - sheet.start[1], bottom))
+    carried: list[tuple[int, int, str]] = []
+    for index, cells in enumerate(sheet.iter_rows()):
+        row = list(map(as_text, cells))
+        if is_filled(row):
+            carried = [merge for merge in carried if merge[1] >= index]
+            carried += [(c, end, row[c]) for c, end in merged.get(index, ()) if 0 <= c < len(row)]
+            for column, _, value in carried:
+                row[column] = value
+            yield index + 1, row
+
+
 def _choose_sheet(book: "CalamineWorkbook", source: Source) -> tuple["CalamineSheet", list[str]]:
     """The sheet asked for, or else the visible one with the most rows."""
     from python_calamine import SheetVisibleEnum
 
     names = book.sheet_names
+    load = partial(book.get_sheet_by_name, load_merged_cells=source.suffix != ".ods")
     if wanted := (source.options.sheet or "").strip().casefold():
         by_number = {str(number): name for number, name in enumerate(names, 1)}
         name = (by_number | {name.strip().casefold(): name for name in names}).get(wanted)
@@ -81,9 +105,9 @@ def _choose_sheet(book: "CalamineWorkbook", source: Source) -> tuple["CalamineSh
                 f"there is no sheet '{source.options.sheet}'. Choose from {some(names, 20)}.",
                 setting="sheet",
             )
-        return book.get_sheet_by_name(name), []
+        return load(name), []
     visible = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-    sheets = [book.get_sheet_by_name(name) for name in visible or names]
+    sheets = list(map(load, visible or names))
     if not sheets:
         raise source.error("this workbook has no sheets. Check that it is the right file.")
     chosen = max(sheets, key=lambda sheet: (sheet.width > 1, sheet.height))

@@ -12,7 +12,7 @@ from tests.benchmarks.measure import NGRAM_TUI, SCRATCH, measure, table
 FOLDER = SCRATCH / "convert"
 AUTHORS = 10_000
 READ = {
-    "csv": "import csv, sys\nfor _ in csv.reader(open(sys.argv[1], newline='', encoding='utf-8')): pass",
+    "csv": "import csv, sys\nfor _ in csv.reader(open(sys.argv[1], encoding='utf-8')): pass",
     "jsonl": "import json, sys\nfor line in open(sys.argv[1], encoding='utf-8'): json.loads(line)",
 }
 PREVIEW = """import sys, time

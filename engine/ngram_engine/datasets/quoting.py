@@ -14,6 +14,7 @@ from ngram_engine.runtime.errors import NgramError
 from ngram_engine.text.files import MAX_LINE, split_lines
 
 Records = tuple[Sequence[int], list[Row]]  # the line on which each begins, and its fields
+_LONG = 1000  # lines
 _ENCLOSED = r'"((?:[^"\n]++|"")*+)"'
 
 
@@ -60,7 +61,7 @@ def sniff_quoting(head: str, separator: str, quotes: bool | None, path: str) -> 
         quotes = False
     rows = [line.split(separator) for line in islice(_outside_quotes(lines), 2000)]
     cells = Counter(cell.strip() for line in lines[:2000] for cell in line.split(separator, 20))
-    short = {cell.strip() for row in rows for cell in row if 0 < len(cell) < 40}
+    short = {cell.strip() for row in rows for cell in row if len(cell) < 40 and '"' not in cell}
     widths = Counter(len(row) for row in rows if len(row) > 1)
     return Dialect(
         separator,
@@ -138,8 +139,12 @@ def _quoted_records(
     at, stop = 0, len(lines)
 
     def more_lines() -> Iterator[str]:
-        # Rows upon rows after an opening mark: it will never close, so don't hoard the file.
-        while dialect.trusted or len(lines) - at < 1000 or not _all_rows(lines[at:], dialect):
+        doubted = not dialect.trusted
+        while True:
+            if doubted and len(lines) - at >= _LONG:
+                if _all_rows(lines[at : at + _LONG], dialect):
+                    return  # the mark will never close, so don't hoard the file
+                doubted = False
             if not (more := _with_ends(next(blocks, ""))):
                 return
             lines.extend(more)
@@ -162,9 +167,12 @@ def _quoted_records(
                 rows.append(row)
                 if (at := end) >= stop:
                     return (numbers, rows), at
-        numbers.append(first + at)
-        rows.append(_one_line(lines[at].removesuffix("\n"), dialect.separator))
-        at += 1
+        # After a long search in vain, searching again from each of its lines would be quadratic.
+        reached = start + reader.line_num
+        for line in lines[at : reached - 1 if reached - at > _LONG else at + 1]:
+            numbers.append(first + at)
+            rows.append(_one_line(line.removesuffix("\n"), dialect.separator))
+            at += 1
     return (numbers, rows), at
 
 

@@ -34,5 +34,5 @@ $(VENV)/.dev: pyproject.toml | $(BIN)/python
 	touch $@
 
 $(VENV)/.peers: $(VENV)/.dev
-	$(BIN)/python -m pip install --quiet kenlm fasttext symspellpy
+	$(BIN)/python -m pip install --quiet kenlm fasttext
 	touch $@

@@ -74,3 +74,12 @@ def cli(capsys):
         return Outcome(status, *capsys.readouterr())
 
     return cli
+
+
+@pytest.fixture
+def tiny_parts(monkeypatch):
+    """Make every range and block tiny, so that small inputs cross all their boundaries."""
+    monkeypatch.setattr("ngram_engine.runtime.parallel.RANGE", 3)
+    monkeypatch.setattr("ngram_engine.runtime.parallel.CORES", 3)
+    monkeypatch.setattr("ngram_engine.text.files.BLOCK_BYTES", 16)
+    monkeypatch.setattr("ngram_engine.models.language_model._BLOCK", 5)

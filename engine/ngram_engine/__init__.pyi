@@ -1,3 +1,5 @@
+from .classify.ngram import NGram as NGram
+from .classify.ngram import tuple_all_lengths_count as tuple_all_lengths_count
 from .models.arpa.writing import export_arpa as export_arpa
 from .models.comparison import compare as compare
 from .models.count_tables import corpus_statistics as corpus_statistics

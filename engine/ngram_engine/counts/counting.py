@@ -62,15 +62,18 @@ def count_ngrams(
     if len(ids) and (ids[-1] != EOS or ids.max() >= vocabulary_size):
         raise ValueError("ids must be in the vocabulary and end with EOS")
     levels = [Level.of_words(vocabulary_size)]
-    counts = [count_values(ids, vocabulary_size, workspace, "Counting 1-grams", progress)]
     if order == 1:
-        return Counts(Trie(levels), counts)
+        words = count_values(ids, vocabulary_size, workspace, "Counting 1-grams", progress)
+        return Counts(Trie(levels), [words])
     sorter = _Sorter(ids, vocabulary_size, workspace, progress)
-    sorter.step_back(0, vocabulary_size)
+    sorter.look_back(ids, 0, vocabulary_size)
+    counts = [sorter.bucket_sizes()]
+    sorter.step_back(0)
     for length in range(1, order):
-        continues = sorter.step_back(length, len(counts[-1]))
+        continues = sorter.look_back(ids, length, len(counts[-1]))
         if length == order - 1:
-            sorter.release()
+            del ids  # memory peaks next; this frees the text unless the caller holds it
+        sorter.step_back(length)
         level, level_counts = sorter.make_level(length + 1, counts[-1], continues)
         levels.append(level)
         counts.append(level_counts)
@@ -79,29 +82,36 @@ def count_ngrams(
 
 class _Sorter:
     def __init__(self, ids: U32, words: int, workspace: Workspace, progress: Progress) -> None:
-        self._ids, self._workspace, self._progress = ids, workspace, progress
+        self._zeros, self._progress = workspace.zeros, progress
         # Each thread deals its own slab of the items, with its own cursor in every bucket.
         self._slabs = max(1, min(parallel.CORES, len(ids) // (2 * words)))
-        self._cursors = workspace.zeros(self._slabs * words, np.uint32)
-        self._before = workspace.zeros(len(ids) + 1, np.uint32)
-        self._spare = workspace.zeros(len(ids), np.int64)
-        self._items = items = workspace.zeros(len(ids), np.int64)
+        self._cursors = self._zeros(self._slabs * words, np.uint32)
+        self._items = self._zeros(len(ids), np.int64)
         spans = ranges(len(ids))
-        map_ranges(partial(_start, ids, items), spans, "Counting 1-grams", progress)
+        map_ranges(partial(_start, ids, self._items), spans, "Preparing to count", progress)
 
-    def step_back(self, length: int, nodes: int) -> U8:
-        """Lengthen every item by the word before it. Gives which of `nodes` do not end in EOS."""
-        stage = f"Counting {length + 1}-grams"
-        continues = self._workspace.zeros(nodes, np.uint8)
+    def look_back(self, ids: U32, length: int, nodes: int) -> U8:
+        """Find the word before each item. Gives which of the level's `nodes` do not end in EOS."""
+        continues = self._zeros(nodes, np.uint8)
+        self._before = self._zeros(len(self._items), np.uint32)
         self._cursors[:] = 0
-        self._deal(partial(_look_back, self._ids, length, continues), stage, 0)
-        kept = _place_buckets(self._cursors, self._slabs, EOS if length else -1)
-        self._deal(partial(_distribute, self._spare), stage, 1)
-        self._items, self._spare = self._spare[:kept], self._items
+        self._deal(partial(_look_back, ids, length, continues), length, 0)
         return continues
 
-    def _deal(self, step: Callable[[I64, U32, U32], None], stage: str, half: int) -> None:
-        total = len(self._items)
+    def bucket_sizes(self) -> U32:
+        by_slab = self._cursors.reshape(self._slabs, -1)
+        return np.sum(by_slab, 0, np.uint32, self._zeros(by_slab.shape[1], np.uint32))
+
+    def step_back(self, length: int) -> None:
+        """Lengthen every item by the word before it, and drop those that began a sentence."""
+        kept = _place_buckets(self._cursors, self._slabs, EOS if length else -1)
+        dealt = self._zeros(len(self._items), np.int64)
+        self._deal(partial(_distribute, dealt), length, 1)
+        self._items = dealt[:kept]
+        del self._before
+
+    def _deal(self, step: Callable[[I64, U32, U32], None], length: int, half: int) -> None:
+        stage, total = f"Counting {length + 1}-grams", len(self._items)
         width = -(-total // self._slabs)
         cursors = self._cursors.reshape(self._slabs, -1)
 
@@ -113,16 +123,12 @@ class _Sorter:
             list(map_parts(partial(run, start, stop), range(self._slabs)))
             self._progress(Step(stage, (half * total + stop * self._slabs) // 2, total, "tokens"))
 
-    def release(self) -> None:
-        """Free what only another `step_back` would need."""
-        del self._spare, self._cursors
-
     def make_level(self, order: int, parent_counts: U32, continues: U8) -> tuple[Level, U32]:
         """Turn each run of equal items into a node, and number the items by it."""
-        items, zeros, progress = self._items, self._workspace.zeros, self._progress
+        items, zeros, progress = self._items, self._zeros, self._progress
         stage = f"Indexing {order}-grams"
-        marks = self._before.view(np.uint8)[: len(items) + 1]
-        marks[:-1], marks[-1] = 0, 1
+        marks = zeros(len(items) + 1, np.uint8)
+        marks[-1] = 1
         offsets = zeros(len(parent_counts) + 1, np.uint32)
         for a, b in ranges(len(parent_counts), 16 * parallel.RANGE):
             _mark_families(parent_counts[a:b], continues[a:b], offsets[a : b + 1], marks)

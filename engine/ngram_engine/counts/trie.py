@@ -5,19 +5,20 @@ A unigram's node is its word id. A longer n-gram is known by two nodes one level
 together, sorted by suffix, so no level needs to store words.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
+from ngram_engine.counts.bigram_index import BigramIndex
 from ngram_engine.runtime import parallel
 from ngram_engine.runtime.array_file import Arrays, require, vector
-from ngram_engine.runtime.arrays import I64, U32, Out
-from ngram_engine.runtime.kernels import kernel, prefetch, wide
+from ngram_engine.runtime.arrays import U32, Out
+from ngram_engine.runtime.kernels import index, indices, kernel, prefetch, wide
 from ngram_engine.runtime.parallel import map_ranges, ranges
 from ngram_engine.text.vocabulary import BOS, MISSING
 
-_BATCH = 512  # searches in flight: enough to hide the wait for memory, few enough to stay in L1
+_BATCH = 1000  # searches in flight: enough to hide the wait for memory, few enough to stay in L1
 
 
 class Level(NamedTuple):
@@ -37,7 +38,7 @@ class Level(NamedTuple):
     def find(self, prefixes: U32, suffixes: U32, out: U32 | None = None) -> U32:
         """The node with each prefix and suffix, or `MISSING`. Either may be `MISSING` too."""
         nodes = np.empty(len(prefixes), np.uint32) if out is None else out
-        _find(*self, prefixes, suffixes, nodes, np.empty(3 * _BATCH + 3, np.int64))
+        _find(*self, prefixes, suffixes, nodes, np.empty(3 * _BATCH, np.uint32))
         return nodes
 
     def parents(self, nodes: U32) -> U32:
@@ -53,6 +54,7 @@ class Level(NamedTuple):
 @dataclass(frozen=True)
 class Trie:
     levels: list[Level]  # levels[0] is the unigrams
+    _bigrams: BigramIndex = field(default_factory=BigramIndex, repr=False, compare=False)
 
     @property
     def order(self) -> int:
@@ -68,7 +70,9 @@ class Trie:
         nodes[0] = ids
         nodes[1:, :1] = MISSING
         for k in range(1, self.order):
-            self.levels[k].find(nodes[k - 1, :-1], nodes[k - 1, 1:], nodes[k, 1:])
+            query = nodes[k - 1, :-1], nodes[k - 1, 1:], nodes[k, 1:]
+            if k > 1 or not self._bigrams.find(*self.levels[1], *query):
+                self.levels[k].find(*query)
         return nodes
 
     def last_words(self, order: int, nodes: U32) -> U32:
@@ -123,15 +127,15 @@ def _is_sound(level: Level) -> bool:
 def _check(offsets: U32, suffixes: U32, first: int, last: int) -> bool:
     """Whether these parents' offsets rise, and their children's suffixes rise and are in range."""
     sound = offsets[last] <= len(suffixes)
-    for parent in range(first, last):
-        sound &= offsets[parent] <= offsets[parent + 1]
+    for parent in indices(first, last):
+        sound &= offsets[parent] <= offsets[parent + index(1)]
     start, stop = wide(offsets[first]), wide(offsets[last])
     if not sound or start == stop:
         return bool(sound)
     # Suffixes may fall only where a family begins: count falls everywhere, then those excused.
     falls, largest = 0, suffixes[start]
-    for node in range(np.uint64(start + 1), np.uint64(stop)):
-        falls += suffixes[node] <= suffixes[node - np.uint64(1)]
+    for node in indices(start + 1, stop):
+        falls += suffixes[node] <= suffixes[node - index(1)]
         largest = max(largest, suffixes[node])
     for parent in range(first, last):
         node = wide(offsets[parent])
@@ -142,39 +146,40 @@ def _check(offsets: U32, suffixes: U32, first: int, last: int) -> bool:
 
 @kernel
 def _find(
-    offsets: U32, suffixes: U32, prefixes: U32, keys: U32, nodes: Out[U32], searches: Out[I64]
+    offsets: U32, suffixes: U32, prefixes: U32, keys: U32, nodes: Out[U32], scratch: Out[U32]
 ) -> None:
     """Binary searches, a batch in lockstep so that their cache misses overlap.
 
-    A search is (query, first candidate, candidates left). The loops keep the unfinished ones by
-    arithmetic, since a branch on the data would be mispredicted half the time.
+    A search is its query, its first candidate and how many are left. The loops keep the unfinished
+    ones by arithmetic, since a branch on the data would be mispredicted half the time.
     """
+    queries, firsts, lefts = scratch[:_BATCH], scratch[_BATCH:], scratch[2 * _BATCH :]
     for begin in range(0, len(keys), _BATCH):
-        end = 0
-        for query in range(begin, min(begin + _BATCH, len(keys))):
+        end = index(0)
+        for query in indices(begin, min(begin + _BATCH, len(keys))):
             nodes[query] = MISSING
-            searches[end] = query
-            possible = (prefixes[query] != MISSING) & (keys[query] != MISSING)
-            prefetch(offsets, prefixes[query] * possible)
-            end += 3 * possible
-        pending, end = end, 0
-        for search in range(0, pending, 3):
-            query = searches[search]
-            first = wide(offsets[prefixes[query]])
-            left = wide(offsets[wide(prefixes[query]) + 1]) - first
+            queries[end] = query
+            end += index((prefixes[query] != MISSING) & (keys[query] != MISSING))
+        for search in indices(0, end):
+            prefetch(offsets, prefixes[queries[search]])
+        pending, end = end, index(0)
+        for search in indices(0, pending):
+            asked = queries[search]
+            first = wide(offsets[prefixes[asked]])
+            left = wide(offsets[prefixes[asked] + index(1)]) - first
             prefetch(suffixes, first + (left >> 1))
-            searches[end], searches[end + 1], searches[end + 2] = query, first, left
-            end += 3 * (left > 0)
+            queries[end], firsts[end], lefts[end] = asked, first, left
+            end += index(left > 0)
         while end:
-            pending, end = end, 0
-            for search in range(0, pending, 3):
-                query, first, left = searches[search], searches[search + 1], searches[search + 2]
+            pending, end = end, index(0)
+            for search in indices(0, pending):
+                asked, first, left = queries[search], wide(firsts[search]), wide(lefts[search])
                 middle = first + (left >> 1)
-                difference = wide(suffixes[np.uint64(middle)]) - wide(keys[np.uint64(query)])
+                difference = wide(suffixes[index(middle)]) - wide(keys[asked])
                 below = difference >> 63
-                nodes[np.uint64(query)] = middle | -wide(difference != 0)
+                nodes[asked] = middle | -wide(difference != 0)
                 first += ((left >> 1) + 1) & below
                 left = (left + below) >> 1
                 prefetch(suffixes, first + (left >> 1))
-                searches[end], searches[end + 1], searches[end + 2] = query, first, left
-                end += 3 * ((left > 0) & (difference != 0))
+                queries[end], firsts[end], lefts[end] = asked, first, left
+                end += index((left > 0) & (difference != 0))

@@ -10,7 +10,7 @@ from ngram_engine.counts.trie import Trie
 from ngram_engine.models.count_statistics import CountStatistics
 from ngram_engine.models.smoothers import Smoothing
 from ngram_engine.runtime.arrays import F32, F64, U8, U32, Out
-from ngram_engine.runtime.kernels import kernel, prefetch
+from ngram_engine.runtime.kernels import index, indices, kernel, prefetch
 from ngram_engine.text.tokenizer import Tokenizer
 from ngram_engine.text.vocabulary import BOS, MISSING, Vocabulary
 
@@ -116,19 +116,13 @@ def _score_level(
     orders: Out[U8],
 ) -> None:
     """Add the probability of each longest match, and the weight of each context that failed."""
-    found = 0
-    for i in range(len(nodes)):
-        picks[found] = i
-        found += (nodes[i] != MISSING) & (longer[i] == MISSING)
-    for pick in range(found):
-        prefetch(log_probs, nodes[picks[min(pick + 24, found - 1)]])
-        scores[picks[pick]] += log_probs[nodes[picks[pick]]]
-        orders[picks[pick]] = order
-    if len(backoffs):
-        found = 0
-        for i in range(len(nodes) - 1):
+    for context in range(1 + (len(backoffs) > 0)):
+        values, after, found = backoffs if context else log_probs, index(context), index(0)
+        for i in indices(0, max(len(nodes) - context, 0)):
             picks[found] = i
-            found += (nodes[i] != MISSING) & (longer[i + 1] == MISSING)
-        for pick in range(found):
-            prefetch(backoffs, nodes[picks[min(pick + 24, found - 1)]])
-            scores[picks[pick] + 1] += backoffs[nodes[picks[pick]]]
+            found += index((nodes[i] != MISSING) & (longer[i + after] == MISSING))
+        for pick in indices(0, found):
+            prefetch(values, nodes[picks[min(pick + index(48), found - index(1))]])
+            scores[picks[pick] + after] += values[nodes[picks[pick]]]
+            if not context:
+                orders[picks[pick]] = order

@@ -103,8 +103,11 @@ def count_corpus(
     if limited:
         word_counts = count_values(encoded.ids, len(encoded.vocabulary), workspace)
         encoded = keep_words(encoded, word_counts, min_counts[0], most)
-    counts = count_ngrams(encoded.ids, len(encoded.vocabulary), order, workspace, progress)
-    return CountedCorpus(encoded.vocabulary, tokenizer, counts, min_counts, workspace)
+    # Hand over the only reference to the ids, so that counting can free them.
+    vocabulary, ids = encoded.vocabulary, [encoded.ids]
+    del encoded
+    counts = count_ngrams(ids.pop(), len(vocabulary), order, workspace, progress)
+    return CountedCorpus(vocabulary, tokenizer, counts, min_counts, workspace)
 
 
 def _by_order(given: list[int], order: int) -> list[int]:

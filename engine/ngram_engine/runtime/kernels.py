@@ -9,6 +9,7 @@ import numba
 import numpy as np
 from llvmlite import ir
 from numba.core import event
+from numba.cpython.unsafe import numbers
 from numba.extending import intrinsic, register_jitable
 
 from ngram_engine.runtime.compiling import announce_compile
@@ -21,6 +22,9 @@ _SCALARS = {int: numba.int64, float: numba.float64, bool: numba.boolean}
 
 # Numba adds two unsigned integers to a uint64, and that plus an int is a float. Widen first.
 wide = cast(Callable[[Any], int], np.int64)
+# An unsigned index is quicker, since Numba need not allow for counting from the end.
+index = cast(Callable[[Any], int], np.uint64)
+trailing_zeros = cast(Callable[[int], int], numbers.trailing_zeros)
 
 
 def kernel(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
@@ -43,6 +47,12 @@ def kernel(function: Callable[Parameters, Result]) -> Callable[Parameters, Resul
 def helper(function: Function) -> Function:
     """Let kernels call `function`. Keep it in their file, since that is what the cache watches."""
     return cast(Function, register_jitable(error_model="numpy")(function))
+
+
+@helper
+def indices(start: Any, stop: Any) -> range:
+    """`range`, of unsigned indices."""
+    return range(index(start), index(stop))
 
 
 def _compile(function: Callable[..., Any]) -> Any:

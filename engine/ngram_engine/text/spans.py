@@ -7,26 +7,30 @@ empty span whose id is `OPEN` or `CLOSE`; any other span's id is 0 until it is l
 import numpy as np
 
 from ngram_engine.runtime.arrays import I32, U8, U32, Out
-from ngram_engine.runtime.kernels import helper, kernel, load_eight, wide
+from ngram_engine.runtime.kernels import helper, index, kernel, load_eight, trailing_zeros, wide
 
 OPEN, CLOSE = -2, -1
+_EACH_BYTE = 0x0101010101010101
 _BOS_BYTES = int.from_bytes(b"<s>", "little")
 _EOS_BYTES = int.from_bytes(b"</s>", "little")
 
 
 def room(size: int) -> tuple[U32, U32, I32]:
-    # At worst every byte is a sentence. Pages that are never written cost nothing.
-    length = 3 * size + 2
+    """Arrays for a splitter to fill from `size` bytes."""
+    # A sentence is three spans, and takes at least two bytes. Unwritten pages cost nothing.
+    length = 3 * size // 2 + 4
     return np.empty(length, np.uint32), np.empty(length, np.uint32), np.empty(length, np.int32)
 
 
 def first(count: int, starts: U32, stops: U32, ids: I32) -> tuple[U32, U32, I32]:
-    return starts[:count], stops[:count], ids[:count]
+    """The filled part, copied so that the rest is freed."""
+    return starts[:count].copy(), stops[:count].copy(), ids[:count].copy()
 
 
 @helper
 def put(starts: U32, stops: U32, ids: I32, count: int, start: int, stop: int, id_: int) -> int:
-    starts[count], stops[count], ids[count] = start, stop, id_
+    at = index(count)
+    starts[at], stops[at], ids[at] = start, stop, id_
     return count + 1
 
 
@@ -44,18 +48,23 @@ def split_whitespace(data: U8, size: int, starts: Out[U32], stops: Out[U32], ids
             i += 1
             continue
         count = put(starts, stops, ids, count, i, i, OPEN)
-        start, inside = i, True
-        # No branch on where words end: it would be mispredicted for most of them.
+        start = i
         while True:
-            byte = data[i]
-            space = _is_space(byte)
-            put(starts, stops, ids, count, start, i, 0)
-            count += inside & space
+            # Eight bytes at a time: the lowest flag is the first byte under 0x21.
+            eight = load_eight(data, i)
+            flags = (eight - 0x21 * _EACH_BYTE) & ~eight & _EACH_BYTE << 7
+            if not flags:
+                i += 8
+                continue
+            i += trailing_zeros(flags) >> 3
+            byte = data[index(i)]
             i += 1
-            start = i if space else start
-            inside = not space
-            if byte == 10:
-                break
+            if _is_space(byte):
+                if i - 1 > start:
+                    count = put(starts, stops, ids, count, start, i - 1, 0)
+                start = i
+                if byte == 10:
+                    break
         count = put(starts, stops, ids, count, stops[count - 1], stops[count - 1], CLOSE)
     return count
 

@@ -90,6 +90,7 @@ class Tokenizer:
             words, found = spans.first(count, *found), spans.room(size)
             count = spans.split_characters(data, continues, *words, *found)
         starts, stops, indices = spans.first(count, *found)
+        del found
         types = Vocabulary((), room=min(count // 6, 1 << 16) if self.unit == "word" else 128)
         types.encode_spans(data, starts, stops, indices.view(np.uint32), add=True)
         return Tokens(self._spell(types.listing.tobytes(), stream), indices, starts, stops, data)

@@ -1,6 +1,7 @@
 """The `ngram-tui` command: the app, or one headless command, and how each ends."""
 
 import gc
+import io
 import os
 import signal
 import sys
@@ -87,6 +88,9 @@ def main() -> None:
     gc.set_threshold(200_000, 50, 50)
     # A polite kill unwinds like Ctrl+C, so that half-written files are removed.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Redirected output is UTF-8 like all our files; a screen shows what it can.
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
     if sys.stderr.isatty():
         on_first_compile(lambda: note("Compiling for this machine. This happens only once."))
     status = run(sys.argv[1:])

@@ -13,8 +13,7 @@ def rule(level: LevelCounts, settings: Smoothing) -> Rule:
         discounts, fallback = _smoothed(frequencies, settings.cutoff), "Simple Good-Turing"
     if not discounts:
         discounts, fallback = [0.5] * settings.cutoff, "a fallback discount of 0.5"
-    # Unigrams share their leftover evenly, so that the model ends in a uniform floor.
-    return Rule(level.counts, [0, *discounts, 0], unseen_only=level.order > 1, fallback=fallback)
+    return Rule(level.counts, [0, *discounts, 0], unseen_only=True, fallback=fallback)
 
 
 def _katz(n: Frequencies, cutoff: int) -> list[float] | None:

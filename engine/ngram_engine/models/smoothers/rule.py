@@ -35,7 +35,8 @@ class Rule:
         weight * (c - discounts[c]) / (total + per_type * types + extra)
 
     and what is left over is shared out as the order below would: among all words or, with
-    `unseen_only`, among those that the context has not met.
+    `unseen_only`, among those that are not its children. Where those have next to no mass
+    (as at order 1, which has a node for every word), it is shared among all.
     """
 
     counts: U32

@@ -1,0 +1,41 @@
+import pytest
+
+from ngram_data import SAMPLES
+from ngram_engine import NgramError, Sentences, save_model, train
+from ngram_engine.models.training import count_corpus
+
+
+@pytest.mark.parametrize("least", [[1], [2, 2, 3]])
+def test_a_model_made_on_disk_is_identical(tmp_path, monkeypatch, least):
+    monkeypatch.setattr("ngram_engine.runtime.workspace._SMALL", 64)
+    corpus, spill = SAMPLES / "corpus.txt", tmp_path / "spill"
+    spill.mkdir()
+    assert count_corpus(corpus, 4, memory="1K", temp_dir=spill).workspace.spilled > 50_000
+    save_model(train(corpus, 4, min_count=least), tmp_path / "memory")
+    save_model(train(corpus, 4, min_count=least, memory="1K", temp_dir=spill), tmp_path / "disk")
+    assert (tmp_path / "disk").read_bytes() == (tmp_path / "memory").read_bytes()
+    assert not list(spill.iterdir())
+
+
+def test_too_many_tokens_are_refused(monkeypatch):
+    monkeypatch.setattr("ngram_engine.text.corpus.MAX_TOKENS", 5)
+    with pytest.raises(NgramError, match="limit of 5 tokens"):
+        train(Sentences(["a b c d"]))
+
+
+def test_cancelling_at_any_step_leaves_the_old_model(write, tmp_path):
+    path, steps = write("old.ngram", "old"), []
+
+    def run(progress):
+        save_model(train(Sentences(["a b"]), progress=progress), path, progress=progress)
+
+    run(steps.append)
+    assert {"Reading", "Counting 3-grams", "Estimating 3-grams", "Saving"} <= {
+        s.stage for s in steps
+    }
+    path.write_text("old")
+    for allowed in range(len(steps)):
+        with pytest.raises((StopIteration, RuntimeError)):
+            run(lambda step, turns=iter(range(allowed)): next(turns))  # noqa: B008
+        assert path.read_text() == "old"
+        assert list(tmp_path.iterdir()) == [path]

@@ -1,0 +1,13 @@
+from itertools import count, islice
+
+from ngram_engine.runtime.parallel import CORES, map_parts
+
+
+def test_keeps_order_and_reads_only_a_little_ahead():
+    parts = count()
+    assert list(islice(map_parts(lambda n: n * n, parts), 5)) == [0, 1, 4, 9, 16]
+    assert next(parts) <= 5 + 2 * CORES + 1
+
+
+def test_a_part_may_have_parts():
+    assert list(map_parts(lambda n: sum(map_parts(abs, range(n))), range(20)))[-1] == 171

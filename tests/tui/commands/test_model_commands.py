@@ -1,0 +1,137 @@
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from ngram_data import SAMPLES
+
+COMMAND = [sys.executable, "-m", "ngram_tui"]
+
+
+@pytest.fixture
+def model(cli, write, tmp_path):
+    corpus, path = write("fish.txt", "red fish\nblue fish\n"), tmp_path / "fish.ngram"
+    result = cli("train", corpus, "-o", path, "--json").json
+    assert (result["tokens"], result["sentences"], result["ngrams"]) == (4, 2, [6, 5, 4])
+    return path
+
+
+def test_score_in_a_new_process_from_standard_input(model):
+    command = [*COMMAND, "score", model, "-", "--per-line"]
+    done = subprocess.run(command, input=b"RED whale\n\nred fish", capture_output=True)
+    rows = [line.split("\t") for line in done.stdout.decode().splitlines()]
+    assert [float(row[1]) for row in rows] == pytest.approx([-2.756962, 0, -0.636388], abs=2e-6)
+    assert ([row[-1] for row in rows], done.stderr) == (["RED whale", "", "red fish"], b"")
+
+
+def test_score_forms(cli, model, write):
+    text = write("text", "red fish\n\nwhale whale\n")
+    total = cli("score", model, text, "--json").json
+    by_line = cli("score", model, text, "--json", "--per-line").json
+    assert [line["tokens"] for line in by_line.pop("lines")] == [3, 0, 3]
+    assert by_line == total
+    assert f"{total['perplexity']:.3f}" in cli("score", model, text).out
+    assert cli("score", model, text, "--below", 3).out == "red fish\n"
+    assert cli("score", model, text, "--per-token").out.count("OOV") == total["oov"] == 2
+
+
+def test_infinity_is_null(cli, write, tmp_path):
+    cli("train", write("a", "a"), "-o", tmp_path / "m", "--smoothing", "mle")
+    assert cli("score", tmp_path / "m", write("b", "b"), "--json").json["perplexity"] is None
+
+
+def test_queries(cli, model):
+    best = cli("next", model, "--context", "red", "--json").json["next"][0]
+    result = cli("prob", model, "FISH", "--context", "red", "--json").json
+    assert best == {"word": "fish", "probability": pytest.approx(result["probability"])}
+    assert "P(fish | red)" in cli("prob", model, "fish", "--context", "red").out
+    sentences = cli("generate", model, "--prompt", "blue", "--count", 3, "--json").json["sentences"]
+    assert [sentence.split()[0] for sentence in sentences] == ["blue"] * 3
+
+
+def test_export_says_how_to_read_the_file(cli, model, tmp_path):
+    assert "--tokenizer prose --unit word" in cli("export", model, "-o", tmp_path / "m.arpa").out
+    cli("export", tmp_path / "m.arpa", "-o", tmp_path / "back.ngram", "--tokenizer", "prose")
+    expected = cli("prob", model, "RED", "--json").json["probability"]
+    found = cli("prob", tmp_path / "back.ngram", "RED", "--json").json["probability"]
+    assert found == pytest.approx(expected)
+
+
+def test_compare_ranks(cli):
+    command = "compare", SAMPLES / "corpus.txt", "--test", SAMPLES / "heldout.txt", "-n", "1,2"
+    results = cli(*command, "--json").json["results"]
+    assert (len(results), results[0]["order"], results[-1]["smoothing"]) == (12, 2, "mle")
+    assert "witten-bell" in cli(*command).out
+
+
+def test_tokenize_then_stats(cli, tmp_path):
+    cli("tokenize", SAMPLES / "corpus.txt", "-o", tmp_path / "stream")
+    found = cli("stats", tmp_path / "stream", "--out", tmp_path / "out", "--json").json
+    assert found == cli("stats", SAMPLES / "corpus.txt", "--json").json
+    assert found["unseen"] == found["vocabulary"] ** 2 - sum(n for _, n in found["ff"])
+    assert sorted(os.listdir(tmp_path / "out")) == ["GTTable.txt", "bigrams.txt", "ff.txt"]
+    shown = cli("stats", tmp_path / "stream", "--plot", tmp_path / "plot.svg").out
+    assert f"{found['fit']['a']:.3f}" in shown
+    assert "<svg" in (tmp_path / "plot.svg").read_text()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("train absent -o out", "absent: no such file"),
+        ("train empty -o out", "empty: there is no text"),
+        ("train text -o text", "also an input"),
+        ("train text -o .", "this is a folder"),
+        ("train text -o out -n 99", "1 to 32"),
+        ("train text -o out --lam nan", "lam must be"),
+        ("train text -o out --min-count x", "whole numbers"),
+        ("train text -o out --unit syllable", "--unit"),
+        ("score text text", "neither a model file nor ARPA"),
+        ("score fish.ngram empty", "no text"),
+        ("score fish.ngram text --unit character", "trained with"),
+        ("prob fish.ngram it's", "2 tokens"),
+        ("export fish.ngram -o fish.ngram", "also an input"),
+        ("tokenize text -o text", "also an input"),
+        ("stats text --cutoff 0", "cut-off"),
+    ],
+)
+def test_bad_input_is_one_message(cli, model, write, tmp_path, monkeypatch, arguments, cause):
+    monkeypatch.chdir(tmp_path)
+    write("empty", "\n")
+    text = write("text", "some text\n")
+    status, out, err = cli(*arguments.split())
+    assert (status, out, text.read_text()) == (2, "", "some text\n")
+    assert cause in err
+    assert not (tmp_path / "out").exists()
+
+
+def test_outside_text_is_never_markup(cli, write, tmp_path):
+    corpus = write("text", "[/b] \x1b[31m")
+    cli("train", corpus, "-o", tmp_path / "m", "--tokenizer", "whitespace")
+    shown = cli("next", tmp_path / "m").out + cli("score", tmp_path / "m", "\x1b[31m").err
+    assert "[/b]" in shown
+    assert "\x1b" not in shown
+
+
+def test_a_closed_pipe_is_quiet(model, write):
+    command = [*COMMAND, "score", model, write("text", "red fish\n" * 50_000), "--per-line"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.readline()
+        process.stdout.close()
+        assert process.stderr.read() == b""
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs signals")
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupt_keeps_the_old_model(model, stop):
+    old, files = model.read_bytes(), set(model.parent.iterdir())
+    command = [*COMMAND, "train", "-", "-o", model]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdin.write(b"more than a pipe holds\n" * 20_000)
+        process.stdin.flush()
+        process.send_signal(stop)
+        process.stdin.close()
+        assert (process.wait(), process.stderr.read().strip()) == (130, b"")
+    assert (model.read_bytes(), set(model.parent.iterdir())) == (old, files)

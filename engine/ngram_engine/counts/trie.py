@@ -70,9 +70,14 @@ class Trie:
         nodes[0] = ids
         nodes[1:, :1] = MISSING
         for k in range(1, self.order):
-            query = nodes[k - 1, :-1], nodes[k - 1, 1:], nodes[k, 1:]
-            if k > 1 or not self._bigrams.find(*self.levels[1], *query):
-                self.levels[k].find(*query)
+            self.find(k + 1, nodes[k - 1, :-1], nodes[k - 1, 1:], nodes[k, 1:])
+        return nodes
+
+    def find(self, order: int, prefixes: U32, suffixes: U32, out: U32 | None = None) -> U32:
+        """`Level.find`, through the hash index where there is one."""
+        level, nodes = self.levels[order - 1], np.empty_like(prefixes) if out is None else out
+        if order != 2 or not self._bigrams.find(*level, prefixes, suffixes, nodes):
+            level.find(prefixes, suffixes, nodes)
         return nodes
 
     def last_words(self, order: int, nodes: U32) -> U32:

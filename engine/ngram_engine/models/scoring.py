@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import astuple, dataclass
 from functools import partial
-from itertools import pairwise
+from itertools import compress, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -73,6 +73,12 @@ class LineScores(NamedTuple):
     def perplexities(self) -> F64:
         with np.errstate(all="ignore"):
             return 10 ** (-self.log_probs / self.tokens)
+
+    def below(self, limit: float) -> "LineScores":
+        """The lines of a lower perplexity, and so no blank one. `total` is still that of all."""
+        kept = self.perplexities < limit
+        numbers = self.log_probs[kept], self.tokens[kept], self.oov[kept]
+        return LineScores(list(compress(self.lines, kept.tolist())), *numbers, self.total)
 
 
 def score(

@@ -7,7 +7,7 @@ import numpy as np
 from ngram_engine.runtime.array_file import require
 from ngram_engine.runtime.arrays import I64, U8, U32, Out
 from ngram_engine.runtime.errors import NgramError
-from ngram_engine.runtime.kernels import helper, kernel, load_eight, wide
+from ngram_engine.runtime.kernels import helper, index, indices, kernel, load_eight, prefetch, wide
 from ngram_engine.runtime.workspace import IN_MEMORY, Workspace
 
 UNK, BOS, EOS = 0, 1, 2
@@ -15,6 +15,7 @@ RESERVED = ("<unk>", "<s>", "</s>")
 MISSING = 0xFFFFFFFF  # no such word or node
 PADDING = 16  # zero bytes after any text that kernels read, so that they can look ahead
 _MAX_BYTES = (1 << 32) - 2 * PADDING
+_CACHED_SLOTS = 1 << 17  # a larger table is worth fetching from ahead of time
 _MIX = 0x2545F4914F6CDD1D
 
 
@@ -87,10 +88,10 @@ class Vocabulary:
 
     def encode_spans(self, data: U8, starts: U32, stops: U32, ids: U32, *, add: bool) -> None:
         """Write the id of each span of padded `data`. Empty or unknown spans keep theirs."""
-        done = 0
+        done, batch = 0, np.empty(128, np.int64)
         while True:
             table = self._slots, self._keys, self._offsets, self._text
-            done, size = _intern(data, starts, stops, ids, done, add, self._size, *table)
+            done, size = _intern(data, starts, stops, ids, done, add, self._size, *table, batch)
             if add:
                 self._size = size
             if done == len(starts):
@@ -116,13 +117,28 @@ class Vocabulary:
 
 @helper
 def _slot(key: int, mask: int) -> int:
-    return ((key ^ (key >> 31)) * _MIX >> 30) & mask
+    return index(((key ^ (key >> 31)) * _MIX >> 30) & mask)
 
 
 @helper
-def _head(data: U8, start: int, length: int) -> int:
-    """The first `length` (under 8) bytes from `start`, as a number."""
-    return load_eight(data, start) & ((1 << 8 * length) - 1)
+def _key(data: U8, start: int, length: int) -> int:
+    """A word under 8 bytes is its own key. A longer one gets a hash, marked by the sign."""
+    whole, rest = length & ~7, length & 7
+    key = load_eight(data, start + whole) & ((1 << 8 * rest) - 1) | rest << 56
+    while whole:
+        whole -= 8
+        key = (key ^ (key >> 29) ^ load_eight(data, start + whole)) * _MIX | -1 << 63
+    return key
+
+
+@helper
+def _same(data: U8, start: int, text: U8, stored: int, length: int) -> bool:
+    """For words of at least 8 bytes."""
+    differ = 0
+    while length:
+        length = max(length - 8, 0)
+        differ |= load_eight(data, start + length) ^ load_eight(text, stored + length)
+    return differ == 0
 
 
 @kernel
@@ -138,51 +154,50 @@ def _intern(
     keys: Out[I64],
     offsets: Out[U32],
     text: Out[U8],
+    batch: Out[I64],
 ) -> tuple[int, int]:
     """Give (spans done, words held); stops early when the table is full. A slot holds id + 1."""
     mask = len(slots) - 1
-    for i in range(first, len(starts)):
-        start = wide(starts[i])
-        length = wide(stops[i]) - start
-        if length == 0:
-            continue
-        # A word under 8 bytes is its own key. A longer one gets a hash, marked by the sign.
-        whole = length & ~7
-        key = _head(data, start + whole, length & 7) | (length & 7) << 56
-        if whole:
-            for at in range(0, whole, 8):
-                key = (key ^ (key >> 29) ^ load_eight(data, start + at)) * _MIX
-            key |= -1 << 63
-        slot = _slot(key, mask)
-        while slots[slot]:
-            word = wide(slots[slot]) - 1
-            if keys[word] == key:
-                if key >= 0:
-                    break
-                stored = wide(offsets[word])
-                if wide(offsets[word + 1]) - stored == length + 1:
-                    differ = load_eight(data, start + length - 8) ^ load_eight(
-                        text, stored + length - 8
-                    )
-                    for at in range(0, whole, 8):
-                        differ |= load_eight(data, start + at) ^ load_eight(text, stored + at)
-                    if not differ:
-                        break
-            slot = (slot + 1) & mask
-        if not slots[slot]:
-            if not add:
+    for begin in range(first, len(starts), len(batch)):
+        spans = min(len(batch), len(starts) - begin)
+        for k in indices(0, spans):
+            i = k + index(begin)
+            batch[k] = _key(data, wide(starts[i]), wide(stops[i]) - starts[i])
+            prefetch(slots, _slot(batch[k], mask))
+        if len(slots) > _CACHED_SLOTS:
+            for k in indices(0, spans):
+                prefetch(keys, slots[_slot(batch[k], mask)] - 1)
+                prefetch(offsets, (slots[_slot(batch[k], mask)] - 1) * (batch[k] < 0))
+        for k in indices(0, spans):
+            i, key = k + index(begin), batch[k]
+            if not key:
                 continue
-            end = wide(offsets[size])
-            if size == len(keys) or end + length + 1 + PADDING > len(text):
-                return i, size
-            for at in range(length):
-                text[end + at] = data[start + at]
-            text[end + length] = 10
-            keys[size] = key
-            size += 1
-            offsets[size] = end + length + 1
-            slots[slot] = size
-        ids[i] = wide(slots[slot]) - 1
+            start = wide(starts[i])
+            length = wide(stops[i]) - start
+            slot = _slot(key, mask)
+            while slots[slot]:
+                word = slots[slot] - index(1)
+                if keys[word] == key:
+                    if key > 0:
+                        break
+                    stored, beyond = wide(offsets[word]), wide(offsets[word + index(1)])
+                    if beyond - stored == length + 1 and _same(data, start, text, stored, length):
+                        break
+                slot = (slot + index(1)) & index(mask)
+            if not slots[slot]:
+                if not add:
+                    continue
+                end = wide(offsets[size])
+                if size == len(keys) or end + length + 1 + PADDING > len(text):
+                    return wide(i), size
+                for at in range(length):
+                    text[end + at] = data[start + at]
+                text[end + length] = 10
+                keys[size] = key
+                size += 1
+                offsets[size] = end + length + 1
+                slots[slot] = size
+            ids[i] = wide(slots[slot]) - 1
     return len(starts), size
 
 
@@ -192,5 +207,5 @@ def _rehash(keys: I64, slots: Out[U32]) -> None:
     for word in range(len(keys)):
         slot = _slot(keys[word], mask)
         while slots[slot]:
-            slot = (slot + 1) & mask
+            slot = (slot + index(1)) & index(mask)
         slots[slot] = word + 1

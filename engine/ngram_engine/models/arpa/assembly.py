@@ -35,9 +35,10 @@ class Assembly:
             self._add_words(entries)
             return
         # No sentence holds an n-gram like `</s> <s>`, and with it context would leak across.
-        crossing = (entries.rows[:, 1:] == BOS).any(1) | (entries.rows[:, :-1] == EOS).any(1)
-        if crossing.any():
-            entries = entries.select(~crossing)
+        rows = entries.rows
+        crossing = map_ranges(lambda a, b: _crossing(rows[a:b]), ranges(len(rows), 1 << 15))
+        if any(map(np.any, crossing)):
+            entries = entries.select(~np.concatenate(crossing))
         parts = self._locate(entries.rows)
         if (parts == MISSING).any():
             self._add_placeholders(entries.rows, parts)
@@ -71,8 +72,9 @@ class Assembly:
 
         def locate(start: int, stop: int) -> None:
             nodes = np.ascontiguousarray(rows[start:stop].T)
-            for level in self._trie.levels[1:]:
-                nodes = level.find(nodes[:-1].ravel(), nodes[1:].ravel()).reshape(-1, stop - start)
+            for order in range(2, rows.shape[1]):
+                nodes = self._trie.find(order, nodes[:-1].ravel(), nodes[1:].ravel())
+                nodes = nodes.reshape(-1, stop - start)
             parts[:, start:stop] = nodes
 
         stage = f"Indexing {rows.shape[1]}-grams"
@@ -110,7 +112,7 @@ class Assembly:
         lacking = np.unique(lacking, axis=0)
         order, size = self._trie.order, self._trie.sizes[-1]
         listed = self._trie.words(order, np.arange(size, dtype=np.uint32))
-        self._trie.levels.pop()
+        self._trie = Trie(self._trie.levels[:-1])
         old = Entries(listed, self._log_probs.pop(), self._backoffs.pop())
         new = Entries(lacking, np.full(len(lacking), np.nan, "f"), np.zeros(len(lacking), "f"))
         self.add(Entries.join(order, [old, new]))
@@ -118,6 +120,11 @@ class Assembly:
     def _listed_twice(self, ids: list[int]) -> NgramError:
         words = " ".join(map(self._vocabulary.word, ids))
         return NgramError(f"{words[:80]!r} is listed twice. Remove one line.", path=self._path)
+
+
+def _crossing(rows: U32) -> np.ndarray:
+    columns = np.ascontiguousarray(rows.T)
+    return np.asarray(((columns[1:] == BOS) | (columns[:-1] == EOS)).any(0))
 
 
 @kernel

@@ -18,6 +18,7 @@ from ngram_engine.text.tokenizer import Tokenizer
 from ngram_engine.text.vocabulary import Vocabulary
 
 _HEADING = re.compile(r"^[ \t]*\\(data\\|end\\|\d{1,9}-grams:)[ \t]*$", re.MULTILINE)
+_TITLE = re.compile(r"data$|end$|\d+-grams:")
 _SIZE = re.compile(r"^[ \t]*ngram[ \t]+(\d{1,9})[ \t]*=[ \t]*(\d{1,18})[ \t]*$", re.MULTILINE)
 _CAPITAL_UNK = re.compile(r"(?<=[ \t])<UNK>(?=[ \t\n])")
 _LONGEST_PREAMBLE = 10_000  # lines
@@ -96,7 +97,7 @@ def _pieces(blocks: Iterable[str], path: StrPath) -> Iterator[_Piece]:
     heading, line = "", 1
     for block in blocks:
         # The pattern is slow, and almost no block holds a heading.
-        possible = not heading or "-grams:" in block or "\\end\\" in block
+        possible = any(map(_TITLE.match, block.split("\\")))
         parts = _HEADING.split(block) if possible else [block]
         for title, text in zip([heading, *parts[1::2]], parts[::2], strict=True):
             heading = title if heading or title == "data\\" else ""

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from ngram_engine.models.scoring import LineScores
 
 _TOTALS = ("perplexity", "perplexity_without_oov", "cross_entropy", "tokens", "oov", "log_prob")
+_ROW, _BLANK_ROW = "%.4f\t%.6f\t%d\t%d\t%s", "-\t0\t0\t0\t"
 _LINE_FIELDS = ("perplexity", "log_prob", "tokens", "oov", "text")
 
 
@@ -79,23 +80,27 @@ def _show_lines(
 
     total = Score()
 
-    def rows() -> Iterator[tuple[Any, ...]]:
+    def columns() -> Iterator[list[list[Any]]]:
         nonlocal total
         for batch in batches:
             total += batch.total
+            batch = batch if below is None else batch.below(below)
             numbers = batch.perplexities, batch.log_probs, batch.tokens, batch.oov
             # A filter must pass text on untouched; only a screen needs protecting from it.
-            lines = map(printable, batch.lines) if sys.stdout.isatty() and not json else batch.lines
-            found = zip(*(column.tolist() for column in numbers), lines, strict=True)
-            yield from found if below is None else (row for row in found if row[0] < below)
+            on_screen = sys.stdout.isatty() and not json
+            lines = list(map(printable, batch.lines)) if on_screen else batch.lines
+            yield [*(column.tolist() for column in numbers), lines]
 
     if json:
+        rows = (row for batch in columns() for row in zip(*batch, strict=True))
         totals = {name: lambda name=name: getattr(total, name) for name in _TOTALS}
-        show_json({"lines": (dict(zip(_LINE_FIELDS, r, strict=True)) for r in rows()), **totals})
-    elif with_scores:
-        show_lines("%.4f\t%.6f\t%d\t%d\t%s" % row if row[2] else "-\t0\t0\t0\t" for row in rows())  # noqa: UP031
-    else:
-        show_lines(row[-1] for row in rows())
+        show_json({"lines": (dict(zip(_LINE_FIELDS, r, strict=True)) for r in rows), **totals})
+        return
+    for batch in columns():
+        lines = batch[-1]
+        if with_scores:
+            lines = [_ROW % row if row[2] else _BLANK_ROW for row in zip(*batch, strict=True)]
+        sys.stdout.write("\n".join([*lines, ""]))
 
 
 def _show_tokens(tokens: Iterator["TokenScore"], json: bool) -> None:

@@ -1,7 +1,9 @@
 """The documents that posts add up to: what is known of each in memory, their text in a spool."""
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import IO, NamedTuple
+from collections.abc import Callable, Iterator
+from functools import partial
+from operator import getitem
+from typing import IO, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -10,6 +12,7 @@ from ngram_engine.datasets.posts import Posts
 from ngram_engine.datasets.spool import RowLedger, TextSpool
 
 TRAIN, TEST, DROPPED = range(3)
+Value = TypeVar("Value")
 
 
 class Entry(NamedTuple):
@@ -22,14 +25,14 @@ class Entry(NamedTuple):
     line: int
 
 
-class _Numbers(dict[tuple[str, str], int]):
-    """(author, label) -> document, made on first sight."""
+class _Lazy(dict[str, Value]):
+    """Makes each value from its key, on first sight."""
 
-    def __init__(self, make: Callable[[str, str], int]) -> None:
+    def __init__(self, make: Callable[[str], Value]) -> None:
         self._make = make
 
-    def __missing__(self, key: tuple[str, str]) -> int:
-        return self.setdefault(key, self._make(*key))
+    def __missing__(self, key: str) -> Value:
+        return self.setdefault(key, self._make(key))
 
 
 class Collection:
@@ -45,28 +48,28 @@ class Collection:
         self.skipped: list[Skip] = []
         self.notes: list[str] = []
         self.warnings: list[str] = []
-        self._numbers = (_Numbers(self._new_author), _Numbers(self._new_author))
+        # For each side, label -> author -> document.
+        self._documents = [_Lazy(lambda label: _Lazy(partial(self._new, label))) for _ in range(2)]
         self._file = ""
 
     def add(self, posts: Posts) -> None:
         if not posts.texts:
             return
         before = len(self.entries)
-        documents: Sequence[int]
         if self.grouped:
             self._file = posts.files[0]
-            keys = zip(posts.authors, posts.labels, strict=True)
-            documents = list(map(self._numbers[posts.in_test].__getitem__, keys))
+            by_author = map(self._documents[posts.in_test].__getitem__, posts.labels)
+            documents = np.fromiter(map(getitem, by_author, posts.authors), np.int64)
         else:
             self.entries += map(
                 Entry, posts.labels, posts.authors, posts.names, posts.files, posts.lines
             )
-            documents = range(before, len(self.entries))
+            documents = np.arange(before, len(self.entries))
         self.sides += bytes([TEST if posts.in_test else TRAIN]) * (len(self.entries) - before)
         self.spool.add(documents, posts.texts)
         self.ledger.add(documents, posts.texts, posts.lines)
 
-    def _new_author(self, author: str, label: str) -> int:
+    def _new(self, label: str, author: str) -> int:
         self.entries.append(Entry(label, author, author, self._file, 0))
         return len(self.entries) - 1
 

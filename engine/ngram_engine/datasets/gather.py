@@ -46,7 +46,7 @@ def gather(
     if inputs.test:
         with open_table(inputs.test, options) as (source, test):
             read(source, test, _test_roles(test, train, roles, options, grouped), True)
-    collection.spool.flush()
+    collection.spool.finish()
     collection.ledger.flush()
     if TRAIN not in collection.sides:
         first = min(collection.skipped, default=None)

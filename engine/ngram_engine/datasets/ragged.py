@@ -72,7 +72,22 @@ class RowFitter:
 
     def batch(self, lines: Sequence[int], rows: list[Row], roles: Roles) -> Batch:
         even = set(map(len, rows)) <= {self.width}
-        batch = batch_of(lines, rows, roles) if even else self._mend(lines, rows, roles)
+        return self._noted(
+            batch_of(lines, rows, roles) if even else self._mend(lines, rows, roles), roles
+        )
+
+    def even_batch(self, lines: Sequence[int], columns: list[list[str]], roles: Roles) -> Batch:
+        """`batch`, for rows that are equally wide and come as columns."""
+        surplus = columns[self.width :]
+        if len(columns) >= self.width and not (
+            surplus and (self._keep_trailing or any(map(any, surplus)))
+        ):
+            cells = {column: list(map(str.strip, columns[column])) for column in roles.columns()}
+            if all(cells[roles.text[0]]):
+                return self._noted(Batch(lines, cells), roles)
+        return self.batch(lines, list(map(list, zip(*columns, strict=True))), roles)
+
+    def _noted(self, batch: Batch, roles: Roles) -> Batch:
         if roles.label and len(self._labels) < _KNOWN_LABELS:
             self._labels.update(batch.cells[roles.label])
         return batch

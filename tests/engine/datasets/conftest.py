@@ -31,3 +31,4 @@ def tiny_blocks(monkeypatch):
     monkeypatch.setattr("ngram_engine.datasets.source.HEAD_CHARACTERS", 200)
     monkeypatch.setattr("ngram_engine.datasets.source.HEAD_LINES", 8)
     monkeypatch.setattr("ngram_engine.datasets.spool.BUFFER_ROWS", 5)
+    monkeypatch.setattr("ngram_engine.datasets.source.BLOCK_CHARACTERS", 40)

@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from ngram_engine.datasets.dialect import Dialect, sniff_quoting
 from ngram_engine.datasets.layout import Layout, find_layout
-from ngram_engine.datasets.quoting import Dialect, first_records, read_records, sniff_quoting
 from ngram_engine.datasets.ragged import RowFitter
+from ngram_engine.datasets.records import RecordReader, first_records
 from ngram_engine.datasets.reports import EXPORT_HEADER, FORMULA, FORMULA_IN_TEXT, unprotect
 from ngram_engine.datasets.source import Source
 from ngram_engine.datasets.table import SAMPLE_ROWS, Batch, Roles, Row, Table, is_filled
@@ -56,14 +57,20 @@ def read(source: Source) -> Table:
     fitter = RowFitter(grid.layout.header, grid.rows, separator)
 
     def batches(roles: Roles) -> Iterator[Batch]:
-        for lines, rows in read_records(source.blocks(), replace(grid.dialect, width=fitter.width)):
-            if above := bisect_left(lines, grid.first_line):
-                lines, rows = lines[above:], rows[above:]
-            batch = fitter.batch(lines, rows, roles)
-            if fitter.header == EXPORT_HEADER:
-                for column, cells in batch.cells.items():
-                    formula = FORMULA_IN_TEXT if EXPORT_HEADER[column] == "text" else FORMULA
-                    cells[:] = [unprotect(cell, formula) for cell in cells]
+        reader = RecordReader(source.blocks(), replace(grid.dialect, width=fitter.width))
+        for block in reader.blocks:
+            if reader.line >= grid.first_line and (even := reader.columns(block)):
+                yield fitter.even_batch(*even, roles)
+                continue
+            for lines, rows in reader.records(block):
+                above = bisect_left(lines, grid.first_line)
+                yield fitter.batch(lines[above:], rows[above:], roles)
+
+    def exported(roles: Roles) -> Iterator[Batch]:
+        for batch in batches(roles):
+            for column, cells in batch.cells.items():
+                formula = FORMULA_IN_TEXT if EXPORT_HEADER[column] == "text" else FORMULA
+                cells[:] = [unprotect(cell, formula) for cell in cells]
             yield batch
 
     name = _SEPARATORS.get(separator, repr(separator))
@@ -73,7 +80,7 @@ def read(source: Source) -> Table:
         fitter.header,
         fitter.sample(grid.rows),
         grid.lines,
-        batches,
+        exported if fitter.header == EXPORT_HEADER else batches,
         source.head_is_all and source.head.count("\n") <= SAMPLE_ROWS,
     )
 

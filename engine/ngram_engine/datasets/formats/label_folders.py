@@ -52,7 +52,7 @@ def read(source: Source) -> Table:
                 name = nfc(name_within(folder, file))
                 cells[_FILE].append(recorded.get(name) or name.partition("/")[2] or name)
                 cells[_LABEL].append(label or "")
-                cells[_TEXT].append("" if text.isspace() else text)
+                cells[_TEXT].append("" if text.isspace() else text.removesuffix("\n"))
                 if (size := size + len(text)) > _BATCH_CHARACTERS:
                     break
             yield Batch([1] * len(paths), cells, skips, paths, cells[_FILE])

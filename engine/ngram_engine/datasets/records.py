@@ -3,87 +3,19 @@
 import csv
 import io
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from itertools import chain, islice
+from dataclasses import replace
+from itertools import chain
 
+from ngram_engine.datasets.dialect import ENCLOSED, Dialect
+from ngram_engine.datasets.even_block import even_columns
 from ngram_engine.datasets.table import Row
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.text.files import MAX_LINE, split_lines
 
 Records = tuple[Sequence[int], list[Row]]  # the line on which each begins, and its fields
 _LONG = 1000  # lines
-_ENCLOSED = r'"((?:[^"\n]++|"")*+)"'
-
-
-@dataclass(frozen=True)
-class Dialect:
-    separator: str
-    quotes: bool = True  # whether quotation marks enclose fields at all
-    trusted: bool = True  # whether they are known to, so that a field may hold whole lines
-    padded: bool = False  # spaces around the marks
-    backslashes: bool = False  # \" for a mark inside a field
-    width: int = 0
-    repeated: frozenset[str] = frozenset()  # short values, such as labels, that mark a real row
-    path: str = ""
-
-    def is_row(self, line: str) -> bool:
-        """Whether a line, taken alone, looks like a row of this table."""
-        cells = line.split(self.separator)
-        if self.separator == "\t" and len(cells) == self.width:
-            return True
-        return len(cells) >= self.width and not self.repeated.isdisjoint(map(str.strip, cells))
-
-
-def sniff_quoting(head: str, separator: str, quotes: bool | None, path: str) -> Dialect:
-    """How this file uses quotation marks. `quotes` is the user's word on it."""
-    mark = re.escape(separator)
-    lines = split_lines(head)
-    marked = [line for line in lines if '"' in line][:2000]
-    field = re.compile(rf"(?:^|(?<={mark}))( *){_ENCLOSED}( *)(?={mark}|$)")
-    closing = re.compile(rf'\\"(?!{mark}|$)')
-    backslashes = any(map(closing.search, marked)) and all(
-        '"' not in field.sub("", line.replace('\\"', "")) for line in marked if '\\"' in line
-    )
-    needed = padded = enclosed = stray = 0
-    for line in marked:
-        fields = field.findall(line.replace('\\"', '""') if backslashes else line)
-        enclosed += bool(fields)
-        padded += any(before or after for before, _, after in fields)
-        needed += any(separator in inside or '""' in inside for _, inside, _ in fields)
-        # A line with one mark may open or close a field of several lines.
-        stray += not fields and line.replace('""', "").count('"') > 1
-        stray += not fields and bool(re.search(rf'[^"{mark}]"[^"{mark}]', line))
-    habitual = 2 * enclosed > min(len(lines), 2000)
-    if quotes is None and stray > 2 * needed and not habitual:
-        quotes = False
-    rows = [line.split(separator) for line in islice(_outside_quotes(lines), 2000)]
-    cells = Counter(cell.strip() for line in lines[:2000] for cell in line.split(separator, 20))
-    short = {cell.strip() for row in rows for cell in row if len(cell) < 40 and '"' not in cell}
-    widths = Counter(len(row) for row in rows if len(row) > 1)
-    return Dialect(
-        separator,
-        quotes=quotes is not False,
-        trusted=bool(quotes) or needed > stray or habitual,
-        padded=2 * padded > len(marked),
-        backslashes=backslashes
-        and not re.search(rf'[^\\{mark}\n]""[^{mark}\n]', "\n".join(marked)),
-        width=widths.most_common(1)[0][0] if widths else 2,
-        repeated=frozenset(cell for cell in short if cell and cells[cell] > 1),
-        path=path,
-    )
-
-
-def _outside_quotes(lines: list[str]) -> Iterator[str]:
-    """The lines that cannot be the middle of a field of several, under any reading."""
-    inside = False
-    for line in lines:
-        odd = line.count('"') % 2 == 1
-        if line.strip() and (odd or not inside):
-            yield line
-        inside ^= odd
 
 
 def first_records(head: str, dialect: Dialect, limit: int, is_all: bool) -> Records:
@@ -94,7 +26,8 @@ def first_records(head: str, dialect: Dialect, limit: int, is_all: bool) -> Reco
     blocks = ("".join(lines[start : start + 200]) for start in range(0, len(lines), 200))
     numbers: list[int] = []
     rows: list[Row] = []
-    for some_numbers, some_rows in read_records(blocks, replace(dialect, path="")):
+    reader = RecordReader(blocks, replace(dialect, path=""))
+    for some_numbers, some_rows in chain.from_iterable(map(reader.records, reader.blocks)):
         numbers += some_numbers
         rows += some_rows
         if len(rows) >= limit:
@@ -102,24 +35,39 @@ def first_records(head: str, dialect: Dialect, limit: int, is_all: bool) -> Reco
     return numbers[:limit], rows[:limit]
 
 
-def read_records(blocks: Iterator[str], dialect: Dialect) -> Iterator[Records]:
-    """Every record of a text that comes in blocks of whole lines."""
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
-    if dialect.backslashes:
-        blocks = (re.sub(r'\\(["\\])', _unescaped, block) for block in blocks)
-    first = 1
-    for block in blocks:
-        if not dialect.quotes or '"' not in block:
-            rows = [line.split(dialect.separator) for line in split_lines(block)]
-            yield range(first, first + len(rows)), rows
-            first += len(rows)
-            continue
+class RecordReader:
+    """Reads a text that comes in blocks of whole lines. `line` is the next one's number."""
+
+    def __init__(self, blocks: Iterator[str], dialect: Dialect) -> None:
+        csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
+        if dialect.backslashes:
+            blocks = (re.sub(r'\\(["\\])', _unescaped, block) for block in blocks)
+        self.blocks = blocks
+        self.line = 1
+        self._dialect = dialect
+
+    def columns(self, block: str) -> tuple[range, list[list[str]]] | None:
+        """The block's lines and columns, if it is of the usual kind. If not, ask for `records`."""
+        dialect = self._dialect
+        columns = None if dialect.padded else even_columns(block, dialect.separator, dialect.quotes)
+        return None if columns is None else (self._take(len(columns[0])), columns)
+
+    def records(self, block: str) -> Iterator[Records]:
+        """The block's records, and those of further blocks that a quoted field runs into."""
+        if not self._dialect.quotes or '"' not in block:
+            rows = [line.split(self._dialect.separator) for line in split_lines(block)]
+            yield self._take(len(rows)), rows
+            return
         lines = _with_ends(block)
         while lines:
-            records, used = _quoted_records(lines, first, blocks, dialect)
-            yield records
-            first += used
+            records, used = _quoted_records(lines, self.line, self.blocks, self._dialect)
+            self._take(used)
             del lines[:used]
+            yield records
+
+    def _take(self, lines: int) -> range:
+        self.line += lines
+        return range(self.line - lines, self.line)
 
 
 def _unescaped(found: re.Match[str]) -> str:
@@ -200,5 +148,5 @@ def _swallows(lines: list[str], number: int, dialect: Dialect) -> bool:
 def _one_line(line: str, separator: str) -> Row:
     """A malformed line: marks that enclose a whole field still do, and the others are text."""
     mark = re.escape(separator)
-    fields = re.findall(rf"(?:{_ENCLOSED} *|([^{mark}]*)){mark}", line + separator)
+    fields = re.findall(rf"(?:{ENCLOSED} *|([^{mark}]*)){mark}", line + separator)
     return [enclosed.replace('""', '"') or bare for enclosed, bare in fields]

@@ -80,20 +80,33 @@ def count_ngrams(
     return Counts(Trie(levels), counts)
 
 
+@dataclass
+class _TextOrder:
+    """The first items, each one word ahead of its place. A slice is made when it is needed."""
+
+    ids: U32
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __getitem__(self, span: slice) -> I64:
+        items = np.empty(len(self.ids[span]), np.int64)
+        _start(self.ids[span], span.start, items)
+        return items
+
+
 class _Sorter:
     def __init__(self, ids: U32, words: int, workspace: Workspace, progress: Progress) -> None:
         self._zeros, self._progress = workspace.zeros, progress
         # Each thread deals its own slab of the items, with its own cursor in every bucket.
         self._slabs = max(1, min(parallel.CORES, len(ids) // (2 * words)))
         self._cursors = self._zeros(self._slabs * words, np.uint32)
-        self._items = self._zeros(len(ids), np.int64)
-        spans = ranges(len(ids))
-        map_ranges(partial(_start, ids, self._items), spans, "Preparing to count", progress)
+        self._before = self._zeros(len(ids) + 1, np.uint32)
+        self._items: I64 | _TextOrder = _TextOrder(ids)
 
     def look_back(self, ids: U32, length: int, nodes: int) -> U8:
         """Find the word before each item. Gives which of the level's `nodes` do not end in EOS."""
         continues = self._zeros(nodes, np.uint8)
-        self._before = self._zeros(len(self._items), np.uint32)
         self._cursors[:] = 0
         self._deal(partial(_look_back, ids, length, continues), length, 0)
         return continues
@@ -108,7 +121,6 @@ class _Sorter:
         dealt = self._zeros(len(self._items), np.int64)
         self._deal(partial(_distribute, dealt), length, 1)
         self._items = dealt[:kept]
-        del self._before
 
     def _deal(self, step: Callable[[I64, U32, U32], None], length: int, half: int) -> None:
         stage, total = f"Counting {length + 1}-grams", len(self._items)
@@ -119,16 +131,16 @@ class _Sorter:
             span = slice(slab * width + start, slab * width + stop)
             step(self._items[span], self._before[span], cursors[slab])
 
-        for start, stop in ranges(width, 4 * parallel.RANGE):
+        for start, stop in ranges(width, 2 * parallel.RANGE):
             list(map_parts(partial(run, start, stop), range(self._slabs)))
             self._progress(Step(stage, (half * total + stop * self._slabs) // 2, total, "tokens"))
 
     def make_level(self, order: int, parent_counts: U32, continues: U8) -> tuple[Level, U32]:
         """Turn each run of equal items into a node, and number the items by it."""
-        items, zeros, progress = self._items, self._zeros, self._progress
+        items, zeros, progress = self._items[:], self._zeros, self._progress
         stage = f"Indexing {order}-grams"
-        marks = zeros(len(items) + 1, np.uint8)
-        marks[-1] = 1
+        marks = self._before.view(np.uint8)[: len(items) + 1]
+        marks[:-1], marks[-1] = 0, 1
         offsets = zeros(len(parent_counts) + 1, np.uint32)
         for a, b in ranges(len(parent_counts), 16 * parallel.RANGE):
             _mark_families(parent_counts[a:b], continues[a:b], offsets[a : b + 1], marks)
@@ -158,9 +170,9 @@ def _add_up(values: U32, counts: Out[U32]) -> None:
 
 
 @kernel
-def _start(ids: U32, items: Out[I64], start: int, stop: int) -> None:
-    for i in range(start, stop):
-        items[i] = wide(ids[i]) << 32 | (i + 1)
+def _start(ids: U32, first: int, items: Out[I64]) -> None:
+    for i in range(len(ids)):
+        items[i] = wide(ids[i]) << 32 | (first + i + 1)
 
 
 @kernel

@@ -31,7 +31,7 @@ def load_model(
     ARPA does not record how its text was tokenised: it is `whitespace` words unless you say.
     """
     with open_bytes(path) as file:
-        origin = _origin(path, encoding)
+        origin = origin_of(path, encoding)
         magic = cast(Any, file).peek(8)[:8]
         if magic[:1] == FORMAT.magic[:1]:
             model = read_model(file, path, progress)
@@ -55,14 +55,14 @@ def save_model(model: LanguageModel, path: StrPath, *, progress: Progress = sile
         export_arpa(model, path, progress=progress)
     else:
         write_model(model, path, progress)
-        model.origin = _origin(path)
+        model.origin = origin_of(path)
 
 
 def is_arpa_name(path: StrPath) -> bool:
     return ".arpa" in Path(str(path).lower()).suffixes[-2:]
 
 
-def _origin(path: StrPath, encoding: str = "utf-8") -> Origin | None:
+def origin_of(path: StrPath, encoding: str = "utf-8") -> Origin | None:
     if str(path) == "-" or not os.path.isfile(path):
         return None
     with blaming(path):

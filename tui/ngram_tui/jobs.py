@@ -1,0 +1,142 @@
+"""The app's threads: jobs that report progress and can be cancelled, and the engine's warm-up."""
+
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from ngram_engine.runtime.progress import Step
+from ngram_tui.views.progress import Pace
+
+Result = TypeVar("Result")
+Post = Callable[[Callable[[], None]], object]  # hands a call to the interface's thread
+
+_QUIT_SECONDS = 0.15  # for cancelled jobs to unwind before the app leaves without them
+_running: set["Job"] = set()
+# Numba's modules import each other in circles, so two threads must not start on them at once.
+_importing = threading.Lock()
+
+
+class Cancelled(BaseException):
+    """Raised inside a job. Not an `Exception`, so that no handler in between swallows it."""
+
+
+class Job:
+    """One call into the engine. It is also that call's progress callback."""
+
+    def __init__(self, post: Post, writes: bool = False) -> None:
+        self.writes = writes
+        self.cancelled = False
+        self.pace = Pace()
+        self.began = time.monotonic()
+        self.ended = threading.Event()
+        self._post = post
+
+    def __call__(self, step: Step) -> None:
+        if self.cancelled:
+            raise Cancelled
+        self.pace.update(step if step.stage else Step(self.pace.step.stage))
+
+    def deliver(self, show: Callable[[Result], object], part: Result) -> None:
+        """Show a part of the result while the rest is still being worked out."""
+
+        def unless_cancelled() -> None:
+            if not self.cancelled:
+                show(part)
+
+        self._post(unless_cancelled)
+
+    def start(self, work: Callable[[], None]) -> None:
+        def run() -> None:
+            try:
+                work()
+            finally:
+                _running.discard(self)
+                self.ended.set()
+
+        _running.add(self)
+        threading.Thread(target=run, name="ngram-job", daemon=True).start()
+
+
+class Runner:
+    """Runs one job at a time. A new job cancels the one before, whose result is never shown."""
+
+    def __init__(self, post: Post, failed: Callable[[BaseException], object]) -> None:
+        self.job: Job | None = None  # the one whose outcome is awaited
+        self._latest: Job | None = None
+        self._post, self._failed = post, failed
+
+    def start(
+        self,
+        work: Callable[[Job], Result],
+        done: Callable[[Result], object],
+        *,
+        writes: bool = False,
+        kernels: bool = True,
+    ) -> Job:
+        """`writes`: the job changes files. `kernels`: it needs the compiled engine."""
+        self.cancel()
+        before, job = self._latest, Job(self._post, writes)
+        self.job = self._latest = job
+
+        def finish(show: Callable[[Any], object], outcome: object) -> None:
+            def unless_replaced() -> None:
+                if self.job is job:
+                    self.job = None
+                    show(outcome)
+
+            self._post(unless_replaced)
+
+        def run() -> None:
+            try:
+                if before:
+                    before.ended.wait()
+                if kernels:
+                    job(Step("Loading the engine"))
+                    _import_engine()
+                job(Step("Starting"))
+                finish(done, work(job))
+            except (Exception, Cancelled) as error:
+                finish(self._failed, error)
+
+        job.start(run)
+        return job
+
+    def cancel(self) -> None:
+        """A job that writes is heard out, since only it knows whether its file was written."""
+        if self.job:
+            self.job.cancelled = True
+            if not self.job.writes:
+                self.job = None
+
+
+def _import_engine() -> None:
+    with _importing:
+        import ngram_engine.runtime.kernels  # noqa: F401
+
+
+def warm_up() -> None:
+    """Load the engine and its commonest kernels in the background, ahead of the first job."""
+    job = Job(lambda call: None)
+
+    def run() -> None:
+        # Whatever fails here fails again in the first job, where it is shown.
+        with suppress(Exception, Cancelled):
+            _import_engine()
+            from ngram_engine import Sentences, score, train
+
+            text = Sentences(["warm up the engine", "warm the engine up"])
+            score(train(text, progress=job), text, progress=job)
+
+    job.start(run)
+
+
+def stop_all() -> bool:
+    """Cancel every job, and wait for those that have files to clean up. True if all have ended."""
+    jobs, deadline = _running.copy(), time.monotonic() + _QUIT_SECONDS
+    for job in jobs:
+        job.cancelled = True
+    for job in jobs:
+        job.ended.wait(None if job.writes else max(deadline - time.monotonic(), 0))
+    return not _running

@@ -1,0 +1,235 @@
+"""What the tabs share: a form over views of a result, one job at a time, and errors in place."""
+
+import os
+import time
+import traceback
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar, NamedTuple, TypeVar
+
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.message import Message
+
+from ngram_engine.runtime.atomic import write_text
+from ngram_engine.runtime.config import config_folder
+from ngram_engine.runtime.errors import NgramError
+from ngram_tui.jobs import Cancelled, Job, Runner
+from ngram_tui.paths import SAMPLE, resolve, shorten
+from ngram_tui.preferences import Preferences
+from ngram_tui.views.tables import facts
+from ngram_tui.widgets.bars import Status
+from ngram_tui.widgets.dialogs import Export, Reading
+from ngram_tui.widgets.form import Form
+from ngram_tui.widgets.grid_view import GridView
+from ngram_tui.widgets.pages import Page, Pages
+from ngram_tui.widgets.settings import Setting, Values
+
+Result = TypeVar("Result")
+
+
+class Command(NamedTuple):
+    """One of a tab's own actions, for the help and the palette; and with `short`, the key bar."""
+
+    key: str
+    action: str
+    title: str
+    short: str = ""
+
+
+class Tab(Vertical, can_focus=True):
+    NAME: ClassVar[str]
+    ABOUT: ClassVar[str]
+    VERB: ClassVar[str]  # on the primary button
+    ROWS: ClassVar[Sequence[Sequence[Setting]]]
+    MORE: ClassVar[Sequence[Setting]]
+    COMMANDS: ClassVar[Sequence[Command]] = ()
+
+    class Changed(Message):
+        """A job began or ended, or there is something new to save."""
+
+    @dataclass
+    class Offer(Message):
+        """A result that another tab can use. `go` takes the user there with it."""
+
+        tab: str
+        field: str
+        value: str
+        thing: object = None
+        go: bool = False
+
+    def __init__(self, preferences: Preferences, scratch: Callable[[], Path]) -> None:
+        super().__init__(id=f"{self.NAME.lower()}-tab")
+        self.hint = "Tab goes to the form · Ctrl+N to the next view · 1 2 3 4 to a tab"
+        self.preferences, self.scratch = preferences, scratch
+        self.form = Form(self.ROWS, self.MORE, self.VERB)
+        self.status = Status()
+        self.pages = Pages(*self.build_pages())
+        self.runner = Runner(self.call_later, self.fail)
+        self.ran = self.form.values  # what the last job was started with
+        self.inputs: list[Path] = []  # of the results on screen: never saved over
+        self.command_lines: list[str] = []
+        self._offered: dict[str, str] = {}
+        self._restore()
+
+    def compose(self) -> ComposeResult:
+        yield from (self.form, self.status, self.pages)
+
+    def build_pages(self) -> Iterable[Page]:
+        raise NotImplementedError
+
+    def side_runner(self) -> Runner:
+        """For quick answers to what is being typed, beside the tab's job."""
+        return Runner(self.call_later, self.fail)
+
+    def run(self, values: Values) -> None:
+        """Start the tab's job."""
+        raise NotImplementedError
+
+    def exports(self) -> list[Export]:
+        """What can be saved, besides the tables in sight."""
+        return []
+
+    @property
+    def unsaved(self) -> bool:
+        return False
+
+    def attempt(self, begin: Callable[[Values], None]) -> None:
+        """Begin a job with the form's values, unless one of them is wrong."""
+        self.ran = self.form.values
+        self.form.clear_error()
+        try:
+            begin(self.ran)
+        except NgramError as error:
+            self.fail(error)
+
+    def action_run(self) -> None:
+        self.attempt(self.run)
+
+    def on_form_submitted(self) -> None:
+        self.action_run()
+
+    def start(
+        self,
+        work: Callable[[Job], Result],
+        show: Callable[[Result], str],
+        *,
+        writes: bool = False,
+        kernels: bool = True,
+    ) -> None:
+        """Run `work` on a thread. `show` puts its result on screen, and sums it up in a line."""
+        if self.runner.job and self.runner.job.writes:
+            self.notify("A file is being written. Wait, or cancel with Esc.", severity="warning")
+            return
+
+        def done(result: Result) -> None:
+            self.status.say(f"✓ {show(result)}", f"{time.monotonic() - job.began:.1f} s")
+            self.post_message(self.Changed())
+
+        job = self.runner.start(work, done, writes=writes, kernels=kernels)
+        self.status.follow(job)
+        self.post_message(self.Changed())
+
+    def succeeded(self, values: Values, *command_lines: str) -> None:
+        """Note what gave the result that is now on screen, and remember it for the next run."""
+        self.command_lines = list(command_lines)
+        self.inputs += values.paths().values()
+        self.form.settle()
+        paths = {
+            f"{self.NAME}.{name}": os.path.abspath(path)
+            for name, path in values.paths().items()
+            if not values[name].startswith(SAMPLE)
+        }
+        typed = {f"{self.NAME}.{name}": value for name, value in values.typed.items()}
+        lasting = {key: path for key, path in paths.items() if os.path.exists(path)}
+        self.preferences.update(typed | paths, lasting)
+        self._offer_recent()
+
+    def cancel(self) -> bool:
+        """Whether there was a job to cancel."""
+        if not self.runner.job:
+            return False
+        self.runner.cancel()
+        if not self.runner.job:
+            self.fail(Cancelled())
+        return True
+
+    def fail(self, error: BaseException) -> None:
+        if not self.runner.job:
+            self.status.say("Cancelled." if isinstance(error, Cancelled) else "")
+        if not isinstance(error, Cancelled):
+            self.call_later(self.form.show_error, _explained(error), self.ran)
+        self.post_message(self.Changed())
+
+    def _restore(self) -> None:
+        stored = {}
+        for name, setting in self.form.settings.items():
+            value = self.preferences.get(f"{self.NAME}.{name}")
+            if value and setting.path:
+                value = shorten(resolve(value)) if os.path.exists(resolve(value)) else ""
+            if value is not None:
+                stored[name] = value
+        if stored.get(self.form.main):
+            self.form.fill(stored)
+        self._offer_recent()
+
+    def _offer_recent(self) -> None:
+        samples, recent = self.form.samples(), {}
+        for name in (name for name, setting in self.form.settings.items() if setting.path):
+            used = filter(os.path.exists, self.preferences.recent(f"{self.NAME}.{name}"))
+            paths = [self._offered.get(name), *map(shorten, used), samples[name]]
+            recent[name] = [path for path in dict.fromkeys(paths) if path]
+        self.form.offer(recent)
+
+    def receive(self, offer: Offer) -> None:
+        """Put another tab's result first among a field's paths; or in the field, if asked to."""
+        self._offered[offer.field] = offer.value
+        self._offer_recent()
+        if offer.go or self.form.values[offer.field].startswith(SAMPLE):
+            self.form.edit(offer.field, offer.value)
+            self.status.say(f"{offer.value} is filled in. Ctrl+R runs it.")
+
+    def open(self, path: Path) -> None:
+        """Begin with a path from the command line, rather than with the last run's files."""
+        paths: Mapping[str, str] = dict.fromkeys(self.form.values.paths(), "")
+        self.form.fill(paths)
+        self.form.edit(self.form.main, shorten(path))
+
+    def action_reset(self) -> None:
+        self.form.fill(self.form.samples())
+        self.form.clear_error()
+        self.form.post_message(Form.Changed(self.form.main))
+
+    def show_result(self, *titles: str) -> None:
+        """These views now have something in them. Go to the first, unless one is in sight."""
+        pages = [self.pages.pages[title] for title in titles]
+        for page in pages:
+            page.fill()
+        page = self.pages.current if self.pages.current in pages else pages[0]
+        if page is not self.pages.current or self.has_focus:
+            self.pages.show(page, focus=self.has_focus)
+
+    def on_grid_view_chosen(self, event: GridView.Chosen) -> None:
+        """Show a whole row, since a narrow column may have cut it, unless Enter has a use."""
+        if event.view.acts:
+            return
+        grid = event.view.grid
+        cells = zip(grid.columns, grid.rows[event.row], strict=True)
+        pairs = ((column.title, column.show(value)) for column, value in cells)
+        self.app.push_screen(Reading(event.view.title, facts(*pairs)))
+
+
+def _explained(error: BaseException) -> NgramError:
+    """Any failure as a message. Even a bug must not take unsaved work down with it."""
+    if isinstance(error, NgramError):
+        return error
+    if isinstance(error, MemoryError):
+        return NgramError("out of memory. Use less input, or a lower order.")
+    if isinstance(error, OSError):
+        return NgramError(f"{error.strerror or error}.", path=error.filename)
+    log = config_folder() / "last-error.txt"
+    with suppress(NgramError):
+        write_text(log, traceback.format_exception(error))
+    return NgramError(f"a bug: {error!r}. Please report it, with {log}.")

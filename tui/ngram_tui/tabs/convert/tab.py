@@ -1,0 +1,213 @@
+"""Previewing a table, giving its columns their roles, and converting it."""
+
+import dataclasses
+import os
+from collections.abc import Iterable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, ClassVar
+
+from textual.binding import Binding, BindingType
+from textual.timer import Timer
+from textual.widgets import Input
+
+from ngram_engine.runtime.errors import NgramError
+from ngram_tui.jobs import Cancelled, Job, Runner
+from ngram_tui.paths import is_sample, shorten
+from ngram_tui.tabs.base import Command, Tab
+from ngram_tui.tabs.convert import settings
+from ngram_tui.tabs.table_settings import table_arguments, table_options
+from ngram_tui.views import conversion as views
+from ngram_tui.widgets.dialogs import Question
+from ngram_tui.widgets.form import Form
+from ngram_tui.widgets.grid_view import GridView
+from ngram_tui.widgets.pages import Page, Report
+from ngram_tui.widgets.settings import Values, command_line
+
+if TYPE_CHECKING:
+    from ngram_engine.datasets.convert import Conversion
+    from ngram_engine.datasets.preview import Preview
+
+_PAUSE = 0.15  # seconds without typing, after which the preview is read again
+_ROWS = 200
+_ROLES = {"t": "text", "l": "label", "a": "author", "p": "split", "x": ""}
+_NO_TABLE = (
+    "Type the path of a table above, or press [b]Ctrl+O[/b] to browse.\n"
+    "Its first rows appear here, with the role of each column."
+)
+_NO_RESULT = "[b]Ctrl+R[/b] converts the table."
+
+
+class ConvertTab(Tab):
+    NAME = VERB = "Convert"
+    ABOUT = (
+        "Turns labelled data into a dataset folder, or a dataset into a table. The preview shows "
+        "the role of each column; choose a column with ← → and press a key to change it."
+    )
+    ROWS, MORE = settings.ROWS, settings.MORE
+    COMMANDS = (
+        Command("Ctrl+T", "take", "Take the dataset to the Classify tab", "Classify"),
+        Command("t", "role('text')", "This column is text; several are joined"),
+        Command("l", "role('label')", "This column is the label"),
+        Command("a", "role('author')", "This column is the author; each gets one document"),
+        Command("p", "role('split')", "This column says train or test"),
+        Command("x", "role('')", "Ignore this column"),
+    )
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding(key, f"role({role!r})") for key, role in _ROLES.items()
+    ]
+
+    preview: "Preview | None" = None
+    conversion: "Conversion | None" = None
+    _pause: Timer | None = None
+
+    def build_pages(self) -> Iterable[Page]:
+        self._previewer = Runner(self.call_later, self._no_preview)
+        self._rows = GridView("First rows", "preview", cells=True)
+        self._rows.hint = (
+            "← → choose a column, then: t text · l label · a author · p split · x ignore"
+        )
+        self._summary, self._labels = (
+            Report("Result", "account"),
+            GridView("Labels", "label-counts"),
+        )
+        self._skipped = GridView("Skipped rows", "skipped")
+        yield Page("Preview", self._rows, empty=_NO_TABLE, companion="Result")
+        yield Page("Result", self._summary, self._labels, empty=_NO_RESULT, companion="Skipped")
+        yield Page("Skipped", self._skipped, empty="Rows that a conversion skips are listed here.")
+
+    def on_mount(self) -> None:
+        self.call_after_refresh(self._read_preview)
+
+    def on_form_changed(self, event: Form.Changed) -> None:
+        if event.name not in ("output", "test", "test_fraction", "seed"):
+            if self._pause:
+                self._pause.stop()
+            self._pause = self.set_timer(_PAUSE, self._read_preview)
+
+    def _read_preview(self) -> None:
+        values = self.form.values
+        path = values.path("train")
+        # A pipe or a device may never end, and half a path is no error yet.
+        if not path or not (os.path.isfile(path) or os.path.isdir(path)):
+            self._previewer.cancel()
+            self._no_preview(None)
+            return
+
+        def work(_: Job) -> tuple["Preview", Path]:
+            from ngram_engine.datasets.convert import default_output
+            from ngram_engine.datasets.preview import preview
+
+            return preview(path, table_options(values), _ROWS), default_output(path)
+
+        self._previewer.start(work, partial(self._show_preview, values), kernels=False)
+
+    def _no_preview(self, error: BaseException | None) -> None:
+        self.preview = None
+        self.pages.pages["Preview"].fill(False)
+        if error and not os.path.isdir(self.form.values.path("train") or ""):
+            self.ran = self.form.values
+            self.fail(error)
+        elif not self.runner.job:
+            self.status.say("")
+
+    def _show_preview(self, values: Values, found: tuple["Preview", Path]) -> None:
+        preview, output = found
+        same = bool(self.preview and self.preview.path == preview.path)
+        self.preview = preview
+        self._rows.show(views.preview_grid(preview), f"First rows · {preview.format}", keep=same)
+        if not same:
+            self._rows.move_to(0, 1)
+        field = self.form.editor("output")
+        assert isinstance(field, Input)
+        sample = is_sample(values.required("train"))
+        field.placeholder = "a temporary folder, for the sample" if sample else shorten(output)
+        self.pages.pages["Preview"].fill()
+        # A conversion of these very values has more to say than their preview.
+        if not self.runner.job and not (self.conversion and self.ran.typed == values.typed):
+            self.show_result("Preview")
+            self.status.say(_describe(preview, grouped=bool(values["group"])))
+
+    def action_role(self, role: str) -> None:
+        if not self.preview or not self._rows.column or not self._rows.is_on_screen:
+            return
+        options = self.preview.with_role(self._rows.column - 1, role)
+        columns = {"label": options.label, "group": options.group, "split": options.split}
+        for name, value in {"text": "+".join(options.text), **columns}.items():
+            self.form.edit(name, value or "")
+        self._read_preview()
+
+    def run(self, values: Values, *, replace: bool = False) -> None:
+        source, test, output = values.required("train"), values.path("test"), values.path("output")
+        fraction = values.number("test_fraction") if values["test_fraction"] else None
+        seed, options = values.whole("seed"), table_options(values)
+        if output and is_sample(output):
+            raise NgramError("the bundled samples are read-only. Choose another.", setting="output")
+        if not output and is_sample(source):
+            output, replace = self.scratch() / source.stem, True
+
+        def work(job: Job) -> "Conversion":
+            from ngram_engine.datasets.convert import convert
+
+            try:
+                return convert(
+                    source, test, output, options,
+                    test_fraction=fraction, seed=seed, replace=replace, progress=job,
+                )  # fmt: skip
+            except NgramError as error:
+                if error.setting == "replace" and not replace:
+                    self.call_later(self._ask_to_replace, values, error)
+                    raise Cancelled from error
+                raise
+
+        def show(conversion: "Conversion") -> str:
+            arguments = *values.options("output", "test_fraction", "seed"), *table_arguments(values)
+            self.succeeded(
+                values, command_line("convert", source, *filter(None, [test]), *arguments)
+            )
+            return self._show_conversion(conversion)
+
+        self.start(work, show, writes=True, kernels=False)
+
+    def _ask_to_replace(self, values: Values, error: NgramError) -> None:
+        def answered(answer: str | None) -> None:
+            if answer == "Replace":
+                self.run(values, replace=True)
+
+        question = f"{shorten(error.path or '')} exists. Replace it?"
+        self.app.push_screen(Question("Convert", question, "Cancel", "Replace"), answered)
+
+    def _show_conversion(self, conversion: "Conversion") -> str:
+        self.conversion = conversion
+        notes, warnings = (
+            [self.form.reword(line, self.ran) for line in lines]
+            for lines in (conversion.notes, conversion.warnings)
+        )
+        output = Path(shorten(conversion.output))
+        worded = dataclasses.replace(conversion, output=output, notes=notes, warnings=warnings)
+        self._summary.show(views.summary(worded))
+        self._labels.show(views.label_bars(conversion), "Documents by label")
+        self._skipped.show(views.skipped_grid(conversion))
+        self.pages.pages["Skipped"].fill(bool(conversion.skipped))
+        self.show_result("Result")
+        self._offer(go=False)
+        counts = f"{conversion.rows_written:,} rows written · {len(conversion.skipped):,} skipped"
+        return counts + " · a warning" * bool(warnings) + " · Ctrl+T classifies"
+
+    def _offer(self, *, go: bool) -> None:
+        if self.conversion:
+            self.post_message(
+                self.Offer("Classify", "data", shorten(self.conversion.output), go=go)
+            )
+
+    def action_take(self) -> None:
+        if not self.conversion:
+            self.notify("There is no dataset yet. Ctrl+R converts the table.")
+        self._offer(go=True)
+
+
+def _describe(preview: "Preview", *, grouped: bool) -> str:
+    if preview.problem:
+        return f"! {preview.problem}. In the preview, choose a column and press t or l."
+    labels = f"{len(preview.labels):,} labels in the first {preview.sampled:,} rows"
+    return f"{labels} · a document for each {'author' if grouped else 'row'} · Ctrl+R converts"

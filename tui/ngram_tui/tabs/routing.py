@@ -1,0 +1,49 @@
+"""Which tab suits a path. It looks only at names and first bytes, ahead of the first frame."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from ngram_engine.runtime.atomic import COMPRESSIONS
+from ngram_engine.text.files import is_clutter
+
+_TABLES = {".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".xlsx", ".xls", ".ods", ".parquet", ".ft"}
+_PROSE = {".md", ".markdown", ".rst", ".tex"}
+_LONGEST_DOCUMENT = 300_000  # bytes; a longer plain text is taken for a corpus
+_OWN_FILE, _MODEL_FILE = b"\x89NGRAM", b"\x89NGRAMLM"
+
+
+def _head(path: Path) -> bytes:
+    with suppress(OSError):
+        if os.path.isfile(path):
+            with path.open("rb") as file:
+                return file.read(64)
+    return b""
+
+
+def is_model(path: Path) -> bool:
+    head = _head(path)
+    named = {".arpa", ".ngram"} & {suffix.lower() for suffix in path.suffixes[-2:]}
+    return bool(named) or head.startswith(_MODEL_FILE) or head.lstrip().startswith(b"\\data\\")
+
+
+def is_classifier(path: Path) -> bool:
+    return (head := _head(path)).startswith(_OWN_FILE) and not head.startswith(_MODEL_FILE)
+
+
+def tab_for(path: Path) -> str:
+    if os.path.isdir(path):
+        with suppress(OSError), os.scandir(path) as scan:
+            entries = [entry for entry in scan if not is_clutter(entry.name)]
+            if any(e.is_dir() or Path(e.name).suffix.lower() in _TABLES for e in entries):
+                return "Classify"
+        return "Train"
+    if is_classifier(path):
+        return "Classify"
+    packed = path.suffix.lower() in COMPRESSIONS
+    suffix = Path(path.stem if packed else path).suffix.lower()
+    if suffix in _TABLES or _head(path).startswith(b"__label__"):
+        return "Convert"
+    if packed or is_model(path) or _head(path).split()[:1] == [b"<s>"]:
+        return "Train"
+    return "Spell" if suffix in _PROSE or os.path.getsize(path) <= _LONGEST_DOCUMENT else "Train"

@@ -1,0 +1,70 @@
+"""Saving a tab's results: choosing what and where, and never losing a file to it."""
+
+import os
+from functools import partial
+from pathlib import Path
+
+from ngram_engine.runtime.atomic import check_output
+from ngram_engine.runtime.errors import NgramError
+from ngram_engine.runtime.progress import Progress, Step
+from ngram_tui.paths import is_sample, shorten
+from ngram_tui.tabs.base import Tab
+from ngram_tui.views.tables import Grid
+from ngram_tui.widgets.dialogs import Export, Question, SaveDialog
+from ngram_tui.widgets.grid_rows import raw
+from ngram_tui.widgets.grid_view import GridView
+
+
+def ask_to_save(tab: Tab) -> None:
+    views = [view for page in tab.pages.shown if page.filled for view in page.query(GridView)]
+    tables = [_table_export(view) for view in views if view.grid.columns]
+    exports = tables + tab.exports() if tab.pages.current.tables_first else tab.exports() + tables
+    if exports:
+        tab.app.push_screen(SaveDialog(exports), partial(_chosen, tab))
+    else:
+        tab.notify("There is nothing to save yet. Ctrl+R runs the tab.")
+
+
+def _table_export(view: GridView) -> Export:
+    write = partial(_write_table, view.grid, list(view.order))
+    return Export(f"The table “{view.title}”, as CSV", f"{view.id}.csv", write)
+
+
+def _write_table(grid: Grid, order: list[int], path: Path, progress: Progress) -> None:
+    from ngram_engine.datasets.reports import write_csv
+
+    def cells(done: int, index: int) -> list[object]:
+        progress(Step("Saving", done, len(order), "rows"))
+        return [raw(value) for value in grid.rows[index]]
+
+    write_csv(path, map(cells, range(len(order)), order), [c.title for c in grid.columns])
+
+
+def _chosen(tab: Tab, choice: tuple[Export, Path] | None) -> None:
+    if not choice:
+        return
+    export, path = choice
+    own = export.replaces and os.path.realpath(export.replaces) == os.path.realpath(path)
+    try:
+        if is_sample(path):
+            raise NgramError("the bundled samples are read-only. Choose another path.", path=path)
+        check_output(path, [] if own else [*tab.inputs, *tab.form.values.paths().values()])
+    except NgramError as error:
+        tab.fail(error)
+        return
+
+    def saved(_: object) -> str:
+        if export.saved:
+            export.saved()
+        return f"Saved {shorten(path)}"
+
+    def write(answer: str | None = "Replace") -> None:
+        if answer == "Replace":
+            tab.form.clear_error()
+            tab.start(partial(export.write, path), saved, writes=True, kernels=False)
+
+    if os.path.exists(path) and not own:
+        question = f"{shorten(path)} exists. Replace it?"
+        tab.app.push_screen(Question("Save", question, "Cancel", "Replace"), write)
+    else:
+        write()

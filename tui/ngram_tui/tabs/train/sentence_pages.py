@@ -1,0 +1,91 @@
+"""Views that answer a typed sentence: its surprisal and next words, or sampled endings."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from textual import on
+from textual.widgets import Input
+
+import ngram_engine as engine
+from ngram_tui.jobs import Job, Runner
+from ngram_tui.views import models as views
+from ngram_tui.views.tables import Column, Grid
+from ngram_tui.widgets.fields import TextField
+from ngram_tui.widgets.grid_view import GridView
+from ngram_tui.widgets.pages import Page, probe
+
+if TYPE_CHECKING:
+    from ngram_engine import LanguageModel
+
+_NEXT_WORDS, _SENTENCES = 50, 40
+
+
+class TryPage(Page):
+    def __init__(self, empty: str, runner: Runner) -> None:
+        hint = "Each token's surprisal, and the likeliest next words, follow as you type"
+        self._field = TextField("", "Type a sentence", hint, "sentence")
+        self._tokens = GridView("Surprisal", "surprisal")
+        self._next = GridView("Next word", "next-words", "adds the word")
+        super().__init__(
+            "Try", probe("Sentence", self._field, self._tokens, self._next), empty=empty
+        )
+        self._runner = runner
+        self._model: LanguageModel | None = None
+
+    def use(self, model: "LanguageModel") -> None:
+        self._model = model
+        self._answer()
+
+    @on(Input.Changed)
+    def _answer(self) -> None:
+        if not (model := self._model):
+            return
+        text = self._field.value
+
+        def work(_: Job) -> tuple[Grid, Grid]:
+            following = engine.next_words(model, f"<s>{text}", _NEXT_WORDS)
+            tokens = engine.surprisal(model, text)
+            return views.surprisal_grid(tokens), views.next_words_grid(following)
+
+        def show(grids: tuple[Grid, Grid]) -> None:
+            self._tokens.show(grids[0])
+            self._tokens.move_to(len(grids[0].rows))
+            self._next.show(grids[1])
+
+        self._runner.start(work, show)
+
+    @on(GridView.Chosen, "#next-words")
+    def _add_word(self, event: GridView.Chosen) -> None:
+        event.stop()
+        word, text = event.view.grid.rows[event.row][0], self._field.value
+        if self._model and word != "</s>":
+            if self._model.tokenizer.unit == "word":
+                self._field.set(f"{text.rstrip()} {word}".lstrip())
+            else:
+                self._field.set(text + word.replace("<space>", " "))
+
+
+class GeneratePage(Page):
+    def __init__(self, empty: str, runner: Runner, seed: Callable[[], int | None]) -> None:
+        hint = "Enter samples sentences that begin with this; Seed, under More, repeats them"
+        self._field = TextField("", "How each sentence begins; Enter samples", hint, "prompt")
+        self._sentences = GridView("Sampled sentences", "sentences")
+        super().__init__("Generate", probe("Prompt", self._field, self._sentences), empty=empty)
+        self._runner, self._seed = runner, seed
+        self._model: LanguageModel | None = None
+
+    def use(self, model: "LanguageModel") -> None:
+        self._model = model
+        self._sample()
+
+    @on(Input.Submitted)
+    def _sample(self) -> None:
+        if not (model := self._model):
+            return
+        prompt = self._field.value
+
+        def work(job: Job) -> Grid:
+            found = engine.generate(model, prompt, _SENTENCES, seed=self._seed(), progress=job)
+            return Grid([Column("Sentence")], [(sentence,) for sentence in found])
+
+        self._runner.start(work, self._sentences.show)

@@ -1,0 +1,196 @@
+"""Training or opening a model, trying it, and comparing smoothers."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, ClassVar
+
+from rich.console import Group, RenderableType
+from textual import on
+from textual.binding import Binding, BindingType
+
+import ngram_engine as engine
+from ngram_engine.models.smoothers import SMOOTHERS
+from ngram_engine.runtime.errors import NgramError
+from ngram_engine.text.files import list_files
+from ngram_tui.jobs import Job
+from ngram_tui.paths import TRAINED
+from ngram_tui.tabs.base import Command, Tab
+from ngram_tui.tabs.routing import is_model
+from ngram_tui.tabs.train import settings
+from ngram_tui.tabs.train.counts_page import CountsPage
+from ngram_tui.tabs.train.sentence_pages import GeneratePage, TryPage
+from ngram_tui.views import models as views
+from ngram_tui.widgets.dialogs import Export
+from ngram_tui.widgets.grid_view import GridView
+from ngram_tui.widgets.pages import Page, Report
+from ngram_tui.widgets.settings import Values
+
+if TYPE_CHECKING:
+    from ngram_engine import LanguageModel, Score
+    from ngram_engine.models.comparison import Comparison
+
+_EMPTY = (
+    "[b]Ctrl+R[/b] trains a language model on the corpus above.\n\n"
+    "For your own text, press [b]Tab[/b] and type its path, or [b]Ctrl+O[/b] to browse.\n"
+    "A model file or an ARPA file opens the same way."
+)
+_NO_COMPARISON = "[b]F8[/b] ranks every smoother, at each order, on the held-out text."
+
+
+class TrainTab(Tab):
+    NAME = VERB = "Train"
+    ABOUT = (
+        "Counts a corpus and estimates a language model, or opens a saved one. Nothing is written "
+        "until you save, as a model file or as ARPA."
+    )
+    ROWS, MORE = settings.ROWS, settings.MORE
+    COMMANDS = (
+        Command("F8", "compare", "Compare smoothers and orders on the held-out text", "Compare"),
+        Command("Ctrl+T", "take", "Use this model in the Spell tab"),
+        Command("+", "order(1)", "Plot and list the next order up"),
+        Command("-", "order(-1)", "Plot and list the next order down"),
+        Command("a", "ascii", "Draw the plot in pure ASCII, or back"),
+    )
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("plus,equals_sign", "order(1)"),
+        Binding("minus", "order(-1)"),
+        Binding("a", "ascii"),
+    ]
+
+    model: "LanguageModel | None" = None
+
+    def build_pages(self) -> Iterable[Page]:
+        self._counts, self._try = CountsPage(_EMPTY), TryPage(_EMPTY, self.side_runner())
+        self._generate = GeneratePage(_EMPTY, self.side_runner(), self._seed)
+        self._summary = Report("Model", "summary")
+        self._commonest = GridView("Commonest n-grams", "commonest")
+        self._comparison = GridView("Smoothers, best first", "comparison", "trains that one")
+        yield self._counts
+        yield Page("Model", self._commonest, self._summary, empty=_EMPTY, tables_first=False)
+        yield from (self._try, self._generate)
+        yield Page("Compare", self._comparison, empty=_NO_COMPARISON)
+
+    def open(self, path: Path) -> None:
+        super().open(path)
+        if is_model(path):
+            self.action_run()
+
+    def run(self, values: Values) -> None:
+        corpus, held_out = values.required("corpus"), values.path("test")
+        order, smoothing = values.whole("order"), settings.smoothing(values)
+        options, opened = settings.counting(values), is_model(corpus)
+
+        def work(job: Job) -> tuple["LanguageModel", "Score | None"]:
+            texts = list_files(held_out) if held_out else []  # a wrong path should not wait
+            if opened:
+                model = engine.load_model(
+                    corpus,
+                    tokenizer=values["tokenizer"] or None,
+                    unit=None if values["unit"] == "word" else values["unit"],
+                    progress=job,
+                )
+            else:
+                model = engine.train(corpus, order, smoothing, progress=job, **options)
+            if not held_out:
+                return model, None
+            return model, engine.score(
+                model, texts or held_out, encoding=values["encoding"], progress=job
+            )
+
+        def show(result: tuple["LanguageModel", "Score | None"]) -> str:
+            self.succeeded(values, *settings.train_commands(values, opened))
+            self._stem, self._cutoff = corpus.name.split(".")[0] or "model", smoothing.cutoff
+            return self._show_model(*result)
+
+        self.start(work, show)
+
+    def _show_model(self, model: "LanguageModel", score: "Score | None") -> str:
+        self.model, self._order = model, min(model.order, 2)
+        scored: list[RenderableType] = ["", views.score_summary(score)] if score else []
+        self._summary.show(Group(views.model_summary(model), *scored))
+        self.action_order(0)
+        self._try.use(model)
+        self._generate.use(model)
+        titles = ["Plot", "Model"] if model.training else ["Model", "Plot"]
+        self.show_result(*titles, "Try", "Generate")
+        self.post_message(self.Offer("Spell", "train", TRAINED, model))
+        words = [f"{model.order}-gram model", f"vocabulary {len(model.vocabulary):,}"]
+        if model.training:
+            words.insert(1, f"{model.training.tokens:,} tokens")
+        return " · ".join(words + ([f"perplexity {score.perplexity:,.3f}"] if score else []))
+
+    def action_order(self, step: int) -> None:
+        if model := self.model:
+            self._order = min(max(self._order + step, 1), model.order)
+            self._counts.show(model, self._order, self._cutoff)
+            title = f"Commonest {self._order}-grams"
+            self._commonest.show(views.commonest_grid(model, self._order), title)
+
+    def action_ascii(self) -> None:
+        self._counts.toggle_ascii()
+
+    def action_take(self) -> None:
+        if self.model:
+            self.post_message(self.Offer("Spell", "train", TRAINED, self.model, go=True))
+        else:
+            self.notify("There is no model yet. Ctrl+R trains one.")
+
+    def _seed(self) -> int | None:
+        values = self.form.values
+        return values.whole("seed") if values["seed"] else None
+
+    def action_compare(self) -> None:
+        self.attempt(self._compare)
+
+    def _compare(self, values: Values) -> None:
+        corpus, held_out = values.required("corpus"), values.path("test")
+        if is_model(corpus):
+            raise NgramError("comparing needs the text, not a model.", setting="corpus")
+        if not held_out:
+            raise NgramError("comparing needs text to score. Give its path.", setting="test")
+        orders, options = settings.orders(values), settings.counting(values)
+        smoothers = [settings.smoothing(values, name) for name in SMOOTHERS]
+        results: list[Comparison] = []
+
+        def add(result: "Comparison") -> None:
+            results.append(result)
+            self._comparison.show(views.comparison_grid(results), keep=len(results) > 1)
+            if len(results) == 1:
+                self.show_result("Compare")
+
+        def work(job: Job) -> None:
+            for result in engine.compare(
+                corpus, held_out, orders, smoothers, progress=job, **options
+            ):
+                job.deliver(add, result)
+
+        def show(_: None) -> str:
+            self.succeeded(values, settings.compare_command(values))
+            name, order, score, _notes = min(results, key=lambda result: result.score.perplexity)
+            best = f"{name}, order {order} · perplexity {score.perplexity:,.3f}"
+            return f"Best of {len(results)}: {best}"
+
+        self.start(work, show)
+
+    @on(GridView.Chosen, "#comparison")
+    def _train_chosen(self, event: GridView.Chosen) -> None:
+        name, order, *_ = event.view.grid.rows[event.row]
+        self.form.fill({"smoothing": name, "order": str(order)})
+        self.action_run()
+
+    def exports(self) -> list[Export]:
+        if not (model := self.model):
+            return []
+        files = [
+            Export(
+                "The model",
+                f"{self._stem}.ngram",
+                lambda path, progress: engine.save_model(model, path, progress=progress),
+            ),
+            Export(
+                "The model, as ARPA",
+                f"{self._stem}.arpa",
+                lambda path, progress: engine.export_arpa(model, path, progress=progress),
+            ),
+        ]
+        return files + self._counts.exports()

@@ -1,0 +1,272 @@
+"""A table that draws only the rows on screen, and can be sorted and filtered."""
+
+import math
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import accumulate
+from typing import ClassVar
+
+from rich.style import Style
+from rich.text import Text
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.geometry import Size
+from textual.message import Message
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+from ngram_tui.jobs import Runner
+from ngram_tui.views.plain import plain
+from ngram_tui.views.tables import Grid
+from ngram_tui.widgets.grid_rows import arrange, fitted_widths, is_bar, natural_widths
+
+_AT_ONCE = 20_000  # cells that are sorted and filtered without a thread
+
+
+class GridView(ScrollView, can_focus=True):
+    """`enter` says what choosing a row does. `cells` has a cell cursor and a pinned column."""
+
+    ALLOW_SELECT = False
+    COMPONENT_CLASSES = {"grid--heading", "grid--cursor", "grid--row"}  # noqa: RUF012
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("down,j", "move(1)"),
+        Binding("up,k", "move(-1)"),
+        Binding("pagedown", "page(1)"),
+        Binding("pageup", "page(-1)"),
+        Binding("home,g", "end(-1)"),
+        Binding("end,G", "end(1)"),
+        Binding("left", "side(-1)"),
+        Binding("right", "side(1)"),
+        Binding("s", "sort"),
+        Binding("slash", "filter"),
+        Binding("enter", "choose"),
+    ]
+
+    @dataclass
+    class Cursor(Message):
+        """`row` indexes the grid's own rows, whatever the order on screen."""
+
+        view: "GridView"
+        row: int
+        column: int
+
+        @property
+        def control(self) -> "GridView":
+            return self.view
+
+    class Moved(Cursor):
+        pass
+
+    class Chosen(Cursor):
+        pass
+
+    def __init__(self, title: str, id: str, enter: str = "", cells: bool = False) -> None:
+        super().__init__(id=id, classes="panel")
+        self.border_title = self.title = title
+        self.hint = f"Enter {enter or 'shows the row'} · / filters · s sorts by ← → · j k g G move"
+        self.acts = bool(enter)
+        self.grid = Grid([], [])
+        self.order: Sequence[int] = ()
+        self.cursor = self.column = 0
+        self._cells = cells
+        self._natural: list[int] = []
+        self._edges = [0]  # where each column starts, and the last one ends
+        self._gap = 2  # a sorted column's arrow stands in it
+        self._sorted: int | None = None
+        self._falling = self._typing = False
+        self._filter = ""
+        self._arranger = Runner(self.call_later, self._arranging_failed)
+
+    @property
+    def row(self) -> int | None:
+        return self.order[self.cursor] if self.order else None
+
+    def show(self, grid: Grid, title: str = "", *, keep: bool = False) -> None:
+        """`keep` leaves the cursor, the sorting and the filter, for new rows in the same table."""
+        self.grid, self._natural = grid, natural_widths(grid)
+        self.title = title or self.title
+        self.border_title = plain(self.title)
+        if not keep:
+            self.cursor, self._sorted, self._filter, self._typing = 0, None, "", False
+            self.column = 0
+            self.scroll_to(0, 0, animate=False, immediate=True)
+        self.column = max(0, min(self.column, len(grid.columns) - 1))
+        self.order = range(len(grid.rows))
+        self._arrange()
+
+    def _arrange(self) -> None:
+        self._arranger.cancel()
+        work = partial(arrange, self.grid, self._filter, self._sorted, self._falling)
+        unchanged = not self._filter and self._sorted is None
+        if unchanged or len(self.grid.rows) * len(self.grid.columns) <= _AT_ONCE:
+            self._arranged(work())
+        else:
+            self._arranger.start(work, self._arranged, kernels=False)
+            self._caption()
+
+    def _arranging_failed(self, error: BaseException) -> None:
+        raise error
+
+    def _arranged(self, order: Sequence[int]) -> None:
+        self.order = order
+        self._fit()
+        self.move_to(self.cursor)
+
+    def on_resize(self) -> None:
+        self._fit()
+        self._reveal()
+
+    def _fit(self) -> None:
+        scrolls = len(self.order) >= self.size.height
+        widths, self._gap = fitted_widths(self.grid, self._natural, self.size.width - 1 - scrolls)
+        self._edges = [*accumulate((width + self._gap for width in widths), initial=1)]
+        self.virtual_size = Size(self._edges[-1], len(self.order) + 1)
+        self.refresh()
+
+    def _caption(self) -> None:
+        place = f"{min(self.cursor + 1, len(self.order)):,} of {len(self.order):,}"
+        query = f"/{self._filter}{'_' * self._typing}  " if self._filter or self._typing else ""
+        self.border_subtitle = plain(query + ("…" if self._arranger.job else place))
+
+    def move_to(self, cursor: int, column: int | None = None) -> None:
+        self.cursor = max(0, min(cursor, len(self.order) - 1))
+        if column is not None:
+            self.column = max(0, min(column, len(self.grid.columns) - 1))
+        self._reveal()
+        self._caption()
+        self.refresh()
+        if self.row is not None:
+            self.post_message(self.Moved(self, self.row, self.column))
+
+    def move_to_row(self, row: int) -> None:
+        if row not in self.order:
+            self._filter = ""
+            self._arranged(arrange(self.grid, "", self._sorted, self._falling))
+        self.move_to(self.order.index(row))
+
+    def _reveal(self) -> None:
+        width, height = self.scrollable_content_region.size
+        if height < 2 or not self.grid.columns:
+            return
+        left, top = self.scroll_offset
+        start, stop = self._edges[self.column : self.column + 2]
+        left = min(max(left, stop - width), max(start - self._frozen, 0))
+        top = min(max(top, self.cursor + 2 - height), self.cursor)
+        self.scroll_to(left, top, animate=False, immediate=True, force=True)
+
+    @property
+    def _frozen(self) -> int:
+        return self._edges[1] if self._cells and len(self._edges) > 2 else 1
+
+    def render_line(self, y: int) -> Strip:
+        left, top = self.scroll_offset
+        width, position = self.scrollable_content_region.width, top + y - 1
+        if not self.grid.columns or (y and position >= len(self.order)):
+            return Strip.blank(width, self.rich_style)
+        base, here = self.rich_style, bool(y) and position == self.cursor
+        if not y or here:
+            lit = "grid--cursor" if self.has_focus and not self._cells else "grid--row"
+            base += self.get_component_rich_style(lit if y else "grid--heading")
+        row = self.grid.rows[self.order[position]] if y else None
+        first = max(bisect_right(self._edges, left + self._frozen) - 1, 0)
+        last = min(bisect_right(self._edges, left + width), len(self.grid.columns))
+        pinned = [self._cell(row, 0, here)] if self._frozen > 1 else []
+        cells = [self._cell(row, at, here) for at in range(first, last)]
+        hidden = left + self._frozen - self._edges[first]
+        strips = [
+            self._strip([Text("›" if here else " "), *pinned]),
+            self._strip(cells).crop(hidden),
+        ]
+        line = Strip.join(strips).adjust_cell_length(width)
+        if here and self.has_focus and not self._cells:  # a cell's own colour may not show on it
+            return Strip([s._replace(style=(s.style or Style()) + base) for s in line], width)
+        return line.apply_style(base)
+
+    def _strip(self, cells: list[Text]) -> Strip:
+        return Strip(Text.assemble(*cells).render(self.app.console))
+
+    def _cell(self, row: Sequence[object] | None, at: int, here: bool) -> Text:
+        column, width = self.grid.columns[at], self._edges[at + 1] - self._edges[at] - self._gap
+        text = plain(column.title) if row is None else column.show(row[at]).copy()
+        if text.cell_len > self._natural[at]:  # wider than any in the sample
+            self._natural[at] = text.cell_len
+            self.call_later(self._fit)
+        if is_bar(text):  # scaled, not cut
+            scale = width / self._natural[at]
+            bar = "".join(text.plain[int(i / scale)] for i in range(math.ceil(len(text) * scale)))
+            text = Text(bar, text.style)
+        text.truncate(width, overflow="ellipsis")
+        if at == self.column and self.has_focus and row is None:
+            text.stylize("underline")
+        padding = " " * (width - text.cell_len)
+        cell = Text.assemble(*((text, padding) if column.format is None else (padding, text)))
+        if at == self.column and self.has_focus and here and self._cells:
+            cell.stylize(self.get_component_rich_style("grid--cursor"))
+        arrow = "▲▼"[self._falling] if row is None and at == self._sorted else ""
+        return cell.append(arrow.ljust(self._gap))
+
+    def action_move(self, rows: int) -> None:
+        self.move_to(self.cursor + rows)
+
+    def action_page(self, pages: int) -> None:
+        self.action_move(pages * max(self.size.height - 2, 1))
+
+    def action_end(self, direction: int) -> None:
+        self.action_move(direction * len(self.order))
+
+    def action_side(self, columns: int) -> None:
+        self.move_to(self.cursor, self.column + columns)
+
+    def action_sort(self) -> None:
+        """Rising, then falling, then as it came."""
+        if self._sorted != self.column:
+            self._sorted, self._falling = self.column, False
+        elif self._falling:
+            self._sorted = None
+        else:
+            self._falling = True
+        self.cursor = 0
+        self._arrange()
+
+    def sort_by(self, column: int) -> None:
+        self.column = column
+        self.action_sort()
+
+    def action_choose(self) -> None:
+        if self.row is not None:
+            self.post_message(self.Chosen(self, self.row, self.column))
+
+    def action_filter(self) -> None:
+        self._typing = True
+        self._caption()
+
+    def on_key(self, event: events.Key) -> None:
+        if event.key == "escape" and (self._typing or self._filter):
+            self._filter, self._typing = "", False
+        elif self._typing and event.key == "backspace":
+            self._filter = self._filter[:-1]
+        elif self._typing and event.is_printable:
+            self._filter, self.cursor = self._filter + str(event.character), 0
+        elif self._typing and event.key == "enter":
+            self._typing = False
+        else:
+            return
+        event.stop()
+        self._arrange()
+
+    def on_blur(self) -> None:
+        self._typing = False
+        self._caption()
+
+    def on_click(self, event: events.Click) -> None:
+        if not self.grid.columns or (spot := event.get_content_offset(self)) is None:
+            return
+        left, top = self.scroll_offset
+        column = bisect_right(self._edges, spot.x + left * (spot.x >= self._frozen)) - 1
+        self.move_to(top + spot.y - 1 if spot.y else self.cursor, column)
+        if not spot.y:
+            self.action_sort()
+        elif event.chain > 1:
+            self.action_choose()

@@ -1,0 +1,119 @@
+"""Putting a checker together from a user's options."""
+
+from dataclasses import replace
+from typing import TypedDict, Unpack
+
+from ngram_engine.models.language_model import LanguageModel
+from ngram_engine.models.training import count_corpus
+from ngram_engine.runtime.errors import NgramError
+from ngram_engine.runtime.progress import Progress, silent
+from ngram_engine.spell.checker import Checker
+from ngram_engine.spell.confusables import Confusables
+from ngram_engine.spell.confusions import built_in_confusions, read_confusions
+from ngram_engine.spell.findings import RULES
+from ngram_engine.spell.personal import WordList
+from ngram_engine.spell.textbook import TextbookRule
+from ngram_engine.text.files import StrPath
+from ngram_engine.text.passages import Source
+from ngram_engine.text.tokenizer import Tokenizer
+
+
+class CheckerOptions(TypedDict, total=False):
+    train: Source | None  # a corpus of the user's own
+    model: StrPath | LanguageModel | None  # or a model of one, for the context rule
+    tables: StrPath | None  # or the files of `stats --out`, for the textbook rules
+    confusions: StrPath | None  # instead of the built-in sets
+    typos: bool
+    english: bool  # whether to use the general English model
+    sensitivity: float  # 0 to 1
+    cutoff: int  # Good-Turing's k
+    tokenizer: str
+    words: StrPath | None  # instead of the personal word list
+    encoding: str
+
+
+def build_checker(
+    *, rule: str = "context", progress: Progress = silent, **options: Unpack[CheckerOptions]
+) -> Checker:
+    """With no options: general English, the built-in confusion sets, and typos."""
+    if unknown := options.keys() - CheckerOptions.__optional_keys__:
+        raise TypeError(f"unknown options: {', '.join(sorted(unknown))}")
+    _validate(rule, options)
+    encoding, tokenizer = options.get("encoding", "utf-8"), options.get("tokenizer", "prose")
+    listed = options.get("confusions")
+    confusables = Confusables(
+        read_confusions(listed, encoding) if listed else built_in_confusions()
+    )
+    common = confusables, Tokenizer(tokenizer), WordList(options.get("words"))
+    if rule == "context":
+        return _context_checker(*common, options, progress)
+    if tables := options.get("tables"):
+        return Checker(TextbookRule.of_tables(rule, tables), *common)
+    corpus = options["train"] or []
+    counted = count_corpus(corpus, 2, tokenizer=tokenizer, encoding=encoding, progress=progress)
+    return Checker(TextbookRule.of_corpus(rule, counted, options.get("cutoff", 5)), *common)
+
+
+def _validate(rule: str, options: CheckerOptions) -> None:
+    given = [name for name in ("train", "model", "tables") if options.get(name)]
+    if rule not in RULES:
+        raise NgramError(f"unknown rule {rule!r}. Use {', '.join(RULES)}.", setting="rule")
+    if not 0 <= options.get("sensitivity", 0.5) <= 1:
+        raise NgramError("--sensitivity must be from 0 to 1.", setting="sensitivity")
+    if len(given) > 1:
+        raise NgramError("give only one of --train, --model and --tables.", setting=given[1])
+    if rule != "context" and given in ([], ["model"]):
+        raise NgramError(
+            f"--rule {rule} compares bigram counts{', which a model does not keep' * len(given)}. "
+            "Give --train CORPUS, or --tables DIR from `stats --out`.",
+            setting=given[0] if given else "train",
+        )
+    if rule == "context" and given == ["tables"]:
+        message = "--tables serves the textbook rules. Add --rule laplace or --rule good-turing."
+        raise NgramError(message, setting="tables")
+    if not given and not options.get("english", True):
+        raise NgramError("--no-english leaves no model. Add --train or --model.", setting="english")
+
+
+def _context_checker(
+    confusables: Confusables,
+    tokenizer: Tokenizer,
+    word_list: WordList,
+    options: CheckerOptions,
+    progress: Progress,
+) -> Checker:
+    # The textbook rules start sooner without these.
+    from ngram_engine.models.loading import load_model
+    from ngram_engine.spell.context_rule import ContextRule
+    from ngram_engine.spell.english.loading import load_english
+    from ngram_engine.spell.own_model import OwnModel, personal_entries
+    from ngram_engine.spell.typos.dictionary import Dictionary
+    from ngram_engine.spell.typos.finder import TypoFinder
+    from ngram_engine.spell.typos.lexicon import Lexicon, lexicon_arrays
+
+    encoding, own = options.get("encoding", "utf-8"), None
+    if corpus := options.get("train"):
+        own = OwnModel.train(corpus, tokenizer, encoding, progress)
+    elif isinstance(model := options.get("model"), LanguageModel):
+        own = OwnModel(model)
+    elif model:
+        own = OwnModel(load_model(model, encoding=encoding, progress=progress))
+    english = load_english(progress)
+    in_english = own is None or own.is_english(english.lexicon)
+    notes = [] if in_english else ["Your text is plainly not English, so only its model is used."]
+    mixed = in_english and options.get("english", True)
+    if not in_english and not options.get("confusions"):
+        confusables = Confusables([])
+    rule = ContextRule(english if mixed else None, own, confusables, progress)
+    sensitivity = options.get("sensitivity", 0.5)
+    checker = Checker(rule, confusables, tokenizer, word_list, sensitivity, notes=notes)
+    if not options.get("typos", True):
+        return checker
+    general, personal = english.lexicon if in_english else None, list(word_list)
+    lexicons = [general] if general else []
+    if own:
+        lexicons.append(own.lexicon(general, personal, progress))
+    elif personal:
+        lexicons.append(Lexicon(lexicon_arrays(personal_entries(personal))))
+    dictionary = Dictionary(lexicons, english=in_english)
+    return replace(checker, typos=TypoFinder(dictionary, word_list, rule.weigh_typos))

@@ -1,0 +1,61 @@
+"""Places in a document, each with the words that might stand there."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ngram_engine.runtime.arrays import F64, I64
+
+
+def bounds_of(sizes: I64 | list[int]) -> I64:
+    return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
+
+
+def spread(starts: I64, sizes: I64) -> I64:
+    """`range(start, start + size)` for each pair, end to end."""
+    bounds = bounds_of(sizes)
+    return np.repeat(starts - bounds[:-1], sizes) + np.arange(bounds[-1])
+
+
+@dataclass(frozen=True)
+class Choices:
+    """Site i is the words `starts[i]:stops[i]`, and has the rows `bounds[i]:bounds[i + 1]`.
+
+    A row is one candidate. A site's first row is what was written.
+    """
+
+    starts: I64
+    stops: I64
+    bounds: I64
+    options: I64  # of each row, as an index in `phrases`
+    phrases: list[str]
+
+    def by_row(self, by_site: np.ndarray) -> np.ndarray:
+        return np.repeat(by_site, np.diff(self.bounds))
+
+    def rows_of(self, sites: I64) -> tuple[I64, I64]:
+        """Some sites' rows, and each site's bounds among them."""
+        sizes = np.diff(self.bounds)[sites]
+        return spread(self.bounds[sites], sizes), bounds_of(sizes)
+
+    def words_of(self, sites: I64) -> I64:
+        return spread(self.starts[sites], (self.stops - self.starts)[sites])
+
+    def against_written(self, scores: F64) -> F64:
+        return np.asarray(scores - self.by_row(scores[self.bounds[:-1]]))
+
+    def best(self, scores: F64) -> I64:
+        """Each site's first row with its highest score."""
+        peaks = self.by_row(np.maximum.reduceat(scores, self.bounds[:-1]))
+        rows = np.flatnonzero(scores == peaks)
+        return rows[np.searchsorted(rows, self.bounds[:-1])]
+
+    def best_alternative(self, scores: F64) -> I64:
+        """`best` without the written row, unless a site has no other."""
+        others = scores.copy()
+        others[self.bounds[:-1]] = -np.inf
+        return self.best(others)
+
+    def probabilities(self, log_odds: F64) -> F64:
+        odds = 10 ** (log_odds - self.by_row(np.maximum.reduceat(log_odds, self.bounds[:-1])))
+        return np.asarray(odds / self.by_row(np.add.reduceat(odds, self.bounds[:-1])))

@@ -1,0 +1,94 @@
+"""Confusion sets: words that get written for one another."""
+
+import re
+from dataclasses import dataclass, replace
+
+from ngram_data import FOLDER
+from ngram_engine.runtime.errors import NgramError
+from ngram_engine.text.files import StrPath, read_lines
+from ngram_engine.text.tokenizer import Tokenizer
+
+MOST_MEMBERS = 50
+LONGEST_PHRASE = 5  # words
+
+# Prior odds, in log10, that a member was written on purpose. Whoever lists a few sets does
+# confuse them; a long list is a net cast wide.
+_CHOSEN, _LONG_LIST, _FEW_SETS = 0.95, 2.0, 100
+_BUILT_IN = {"frequent.txt": 1.5, "occasional.txt": 2.5}
+
+_COMMENT = re.compile(r"(?:^|(?<=[\s;,\"]))#.*")
+_SEPARATOR = re.compile(r"[:,;\t]|->")
+_FACTOR = re.compile(r"[\d.]+(e\+?\d+)?")
+_HEADING = re.compile(r"(word|member|alternative|column) ?_?(\d+|[a-d])")
+_MOST_TITLES = 3
+
+
+@dataclass(frozen=True)
+class ConfusionSet:
+    members: tuple[str, ...]  # in lower case; a phrase has single spaces
+    one_way: bool = False  # only the first member is ever doubted
+    prior: float = _CHOSEN
+
+    @property
+    def name(self) -> str:
+        return (" -> " if self.one_way else ":").join(self.members)
+
+    @property
+    def doubted(self) -> tuple[str, ...]:
+        return self.members[:1] if self.one_way else self.members
+
+    def reversed(self) -> list["ConfusionSet"]:
+        """Sets that lead from each right word to what gets written for it."""
+        first, *others = self.members
+        return [ConfusionSet((word, first), True) for word in others] if self.one_way else [self]
+
+
+def built_in_confusions() -> list[ConfusionSet]:
+    return [
+        replace(each, prior=prior)
+        for name, prior in _BUILT_IN.items()
+        for each in read_confusions(FOLDER / "confusions" / name)
+    ]
+
+
+def read_confusions(path: StrPath, encoding: str = "utf-8") -> list[ConfusionSet]:
+    """A set a line, its members between colons, commas, semicolons or tabs.
+
+    LanguageTool's `a -> b; 1000 # comment` is read too. Its factor is meant for another model.
+    """
+    sets: list[ConfusionSet] = []
+    titles: list[int] = []
+    for number, line in enumerate(read_lines(path, encoding), 1):
+        line = _COMMENT.sub("", Tokenizer().normalise(line))
+        members = _members(line)
+        if not members or all(map(_HEADING.fullmatch, members)):
+            continue
+        if len(members) > MOST_MEMBERS:
+            message = f"a set may have up to {MOST_MEMBERS} members. Put each set on its own line."
+            raise NgramError(message, path=path, line=number)
+        if len(members) > 1 and all(word.count(" ") < LONGEST_PHRASE for word in members):
+            sets.append(ConfusionSet(members, "->" in line))
+        elif sets or len(titles) == _MOST_TITLES:
+            raise _not_a_set(path, number)
+        else:
+            titles.append(number)
+    if not sets:
+        raise _not_a_set(path, titles[0] if titles else None)
+    sets = list(dict.fromkeys(sets))
+    return [replace(each, prior=_LONG_LIST) for each in sets] if len(sets) > _FEW_SETS else sets
+
+
+def _members(line: str) -> tuple[str, ...]:
+    # LanguageTool may describe a member after a bar.
+    line = re.sub(r"\|[^;]*(?=;)", "", line)
+    fields = (" ".join(field.replace('"', " ").split()) for field in _SEPARATOR.split(line))
+    return tuple(dict.fromkeys(f for f in fields if f and not _FACTOR.fullmatch(f)))
+
+
+def _not_a_set(path: StrPath, line: int | None) -> NgramError:
+    return NgramError(
+        "expected a confusion set: two or more words or short phrases, between colons, commas, "
+        "semicolons or tabs, as in advice:advise.",
+        path=path,
+        line=line,
+    )

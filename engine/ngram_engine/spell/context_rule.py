@@ -1,0 +1,146 @@
+"""The context rule: how well each candidate fits the words on both sides of it."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from ngram_engine.models.scoring import sum_between
+from ngram_engine.runtime.arrays import F64
+from ngram_engine.runtime.progress import Progress
+from ngram_engine.spell.choices import Choices, bounds_of
+from ngram_engine.spell.confusables import Confusables
+from ngram_engine.spell.cues import Cues
+from ngram_engine.spell.document import Document
+from ngram_engine.spell.english.loading import English
+from ngram_engine.spell.own_model import OwnModel
+from ngram_engine.spell.windows import FLOOR, Speller, Windows
+from ngram_engine.spell.word_classes import CLASSES, ClassModel
+from ngram_engine.spell.words import CLITICS, is_punctuation
+from ngram_engine.text.vocabulary import RESERVED
+
+Evidence = dict[str, F64]  # source -> each row's log10 odds
+
+
+class Mix(NamedTuple):
+    """The weight of each log10 score, fitted by logistic regression on held-out text."""
+
+    ngrams: float = 0  # English, in context
+    classes: float = 0
+    spoken: float = 0  # out of context, by the same model: it leans to speech, so this is taken off
+    written: float = 0  # out of context, by the lexicon
+    own_ngrams: float = 0
+    own_classes: float = 0
+    own_alone: float = 0
+    own_cues: float = 0
+
+
+_ENGLISH_ONLY = Mix(0.85, 0.28, -1.2, 0.85)
+_WITH_CORPUS = Mix(0.47, 0.28, -0.62, 0, 0.1, 0, 0.07, 0.53)
+_WITH_MODEL = Mix(0.59, 0.23, -0.65, 0, 0.36, 0.19, 0.14)
+_CORPUS_ONLY = Mix(own_ngrams=0.5, own_cues=0.55)
+_MODEL_ONLY = Mix(own_ngrams=0.95)
+_HALF_TRUST = 15  # occurrences of a set in the user's corpus, at which it has half its full say
+_TYPO_CONTEXT = 0.6
+_MOST_MARKS = 24  # punctuation marks and clitics that get a class each
+
+
+class ContextRule:
+    def __init__(
+        self,
+        english: English | None,
+        own: OwnModel | None,
+        confusables: Confusables,
+        progress: Progress,
+    ) -> None:
+        self._english, self._own = english, own
+        self._cues = self._own_classes = None
+        if own and (corpus := own.corpus()):
+            self._cues = Cues(corpus, confusables, _classifier(english, own.speller), progress)
+            self._mix = _WITH_CORPUS if english else _CORPUS_ONLY
+        elif own and english:
+            classes = np.array(list(map(_classifier(english, own.speller), own.speller.words)))
+            self._own_classes = ClassModel.of(own.speller.model, classes.astype(np.uint8))
+            self._mix = _WITH_MODEL
+        else:
+            self._mix = _MODEL_ONLY if own else _ENGLISH_ONLY
+        # With English to fall back on, the user's model speaks on the words that it has met.
+        self._met = np.zeros(len(confusables.phrases))
+        if own and english:
+            ids, bounds = own.speller.spell_all(confusables.phrases)
+            self._met = np.array(
+                [min(c, default=0) for c in np.split(own.counts[ids], bounds[1:-1])]
+            )
+        self._written = _written_log_probs(english, confusables.phrases)
+
+    def weigh(self, document: Document, choices: Choices) -> Evidence:
+        """The evidence on members of confusion sets."""
+        scores, trust = self.scores(document, choices), self.trust(choices)
+        evidence: Evidence = {}
+        for name, score in scores.items():
+            weight = trust * getattr(self._mix, name) + (1 - trust) * getattr(_ENGLISH_ONLY, name)
+            source = "your text" if name.startswith("own") else "English"
+            evidence[source] = evidence.get(source, 0) + weight * score
+        return evidence
+
+    def trust(self, choices: Choices) -> F64 | float:
+        if not (self._own and self._english):
+            return 1.0
+        met = np.add.reduceat(self._met[choices.options], choices.bounds[:-1])
+        return choices.by_row(met / (met + _HALF_TRUST))
+
+    def scores(self, document: Document, choices: Choices) -> Evidence:
+        """Unweighted, by the names in `Mix`."""
+        scores = {}
+        if english := self._english:
+            windows = Windows(english.speller, document, choices)
+            scores["ngrams"], scores["spoken"] = windows.in_context(), windows.alone()
+            scores["classes"] = windows.score(english.classes.score_ids)
+            scores["written"] = self._written[choices.options]
+        if self._own:
+            windows = Windows(self._own.speller, document, choices)
+            scores["own_ngrams"], scores["own_alone"] = windows.in_context(), windows.alone()
+            if self._own_classes:
+                scores["own_classes"] = windows.score(self._own_classes.score_ids)
+            if self._cues:
+                scores["own_cues"] = self._cues.score(document.words, choices)
+        return scores
+
+    def weigh_typos(self, document: Document, choices: Choices) -> Evidence:
+        """How much likelier its neighbours make each candidate than it is anywhere."""
+        evidence, share = {}, 1.0
+        if own := self._own:
+            tokens = own.counts.sum()
+            own_share = 0.5 * tokens / (tokens + 200_000) if self._english else 1.0
+            windows, share = Windows(own.speller, document, choices), 1 - own_share
+            fit = windows.in_context() - windows.alone()
+            evidence["your text"] = _TYPO_CONTEXT * own_share * fit
+        if english := self._english:
+            windows = Windows(english.speller, document, choices)
+            evidence["English"] = _TYPO_CONTEXT * share * (windows.in_context() - windows.alone())
+        return evidence
+
+
+def _written_log_probs(english: English | None, phrases: list[str]) -> F64:
+    """A phrase's words count one by one, as they do in the score that this replaces."""
+    if english is None:
+        return np.zeros(len(phrases))
+    words = [phrase.split() for phrase in phrases]
+    log_probs = np.maximum(english.lexicon.look_up(w for each in words for w in each)[1], FLOOR)
+    return sum_between(log_probs, bounds_of(list(map(len, words))))
+
+
+def _classifier(english: English | None, own: Speller) -> Callable[[str], int]:
+    """A word's class. The user's punctuation, which the English model lacks, gets its own."""
+    common = [own.words[id_] for id_ in np.argsort(-own.model.log_probs[0])[: CLASSES * 2].tolist()]
+    marks = [word for word in common if is_punctuation(word) or word in CLITICS][:_MOST_MARKS]
+    special = [*RESERVED, *marks] if english else [*RESERVED, *common]
+    numbers = {word: CLASSES + number for number, word in enumerate(special)}
+
+    def class_of(word: str) -> int:
+        if word in numbers or english is None:
+            return numbers.get(word, 0)
+        ids = english.speller.spell(word)
+        return int(english.classes.classes[ids[-1]]) if ids and ids[-1] else CLASSES
+
+    return class_of

@@ -1,0 +1,1 @@
+"""What the checker knows of English, derived from the data of other packages."""

@@ -1,0 +1,48 @@
+"""Keeping what takes seconds to derive in the user's cache folder, if that can be written."""
+
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TypeVar
+
+import xxhash
+from platformdirs import user_cache_path
+
+from ngram_engine.runtime.errors import NgramError
+
+Value = TypeVar("Value")
+
+
+def package_file(package: str, *names: str) -> Path:
+    """A data file of an installed package, found without importing it."""
+    spec = find_spec(package)
+    path = Path(spec.origin).parent.joinpath(*names) if spec and spec.origin else None
+    if path is None or not path.is_file():
+        raise NgramError(f"{package} or its file {names[-1]} is missing. Install ngram-tui again.")
+    return path
+
+
+def cached(
+    name: str,
+    sources: list[Path],
+    build: Callable[[], Value],
+    write: Callable[[Value, Path], None],
+    read: Callable[[Path], Value],
+) -> Value:
+    """`sources` are the data and the code that the value comes from: a change there renews it."""
+    stamp = xxhash.xxh3_64()
+    for source in sources:
+        is_code = source.suffix == ".py"
+        stamp.update(source.read_bytes() if is_code else source.stat().st_size.to_bytes(8))
+    folder = Path(os.environ.get("NGRAM_TUI_CACHE") or user_cache_path("ngram-tui", False))
+    path = folder / f"{name}-{stamp.hexdigest()}.cache"
+    with suppress(NgramError):  # missing or damaged
+        return read(path)
+    value = build()
+    with suppress(NgramError, OSError):
+        write(value, path)
+        for stale in set(folder.glob(f"{name}-*.cache")) - {path}:
+            stale.unlink()
+    return value

@@ -1,0 +1,55 @@
+"""What a check reports."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+RULES = ("context", "laplace", "good-turing")
+
+
+class Candidate(NamedTuple):
+    word: str
+    probability: float
+    evidence: dict[str, float]  # source -> log10 odds against the word as written
+    written: bool
+
+
+@dataclass(slots=True)
+class Finding:
+    file: str
+    line: int  # from 1
+    column: int  # from 1, in characters
+    sentence: int  # from 0
+    token: int  # `<s>` is 0
+    start: int  # offsets in the whole text, in characters
+    end: int
+    word: str
+    suggestion: str  # empty if no word is near
+    kind: str  # "confusion" or "typo"
+    confidence: float  # that the suggestion is what was meant
+    sure: bool  # enough to apply unseen
+    explain: Callable[[], list[Candidate]] = field(default=list, compare=False, repr=False)
+
+    @property
+    def location(self) -> tuple[int, int]:
+        return self.sentence, self.token
+
+    @property
+    def candidates(self) -> list[Candidate]:
+        """Everything that was weighed, best first, the word as written included."""
+        return self.explain()
+
+    @property
+    def suggestions(self) -> list[str]:
+        return [candidate.word for candidate in self.candidates if not candidate.written]
+
+
+def in_style_of(written: str, word: str, curly: bool = False) -> str:
+    """`word` with the capitals of `written`, and curly apostrophes if its text has those."""
+    if written.isupper() and len(written) > 1:
+        word = word.upper()
+    elif written[:1].isupper():
+        word = word[:1].upper() + word[1:]
+    elif word == "i" or word.startswith(("i'", "i ")):
+        word = "I" + word[1:]
+    return word.replace("'", "’") if "’" in written or (curly and "'" not in written) else word

@@ -1,0 +1,73 @@
+"""Measuring a checker on clean text: each confusable word as written, and swapped."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from ngram_engine.runtime.arrays import F64
+from ngram_engine.runtime.errors import NgramError
+from ngram_engine.runtime.parallel import map_parts
+from ngram_engine.runtime.progress import Progress, silent
+from ngram_engine.spell.checker import Checker
+from ngram_engine.spell.document import Document
+from ngram_engine.spell.pieces import Piece, cut_files, gather
+from ngram_engine.text.files import Paths
+
+
+class Rates(NamedTuple):
+    occurrences: int
+    accuracy: float  # the written word scores strictly highest, before the prior
+    recall: float  # swapped for an alternative, it is flagged and put right
+    false_alarm_rate: float  # as written, it is flagged
+
+    @classmethod
+    def of(cls, tallies: F64) -> "Rates":
+        seen, right, alarms, swapped, caught = tallies.tolist()
+        return cls(int(seen), right / seen, caught / max(swapped, 1), alarms / seen)
+
+
+@dataclass(frozen=True)
+class Measurement:
+    overall: Rates
+    sets: dict[str, Rates]  # of the sets that occur; a word in two counts in both
+
+
+def measure(
+    checker: Checker, clean_text: Paths, *, encoding: str = "utf-8", progress: Progress = silent
+) -> Measurement:
+    batches = gather(*cut_files(clean_text, encoding, checker.tokenizer), progress)
+    phrases = checker.confusables.phrases
+    tallies = sum(map_parts(partial(_tally, checker), batches), np.zeros((len(phrases), 5)))
+    if not tallies.any():
+        raise NgramError(
+            "the text has no word of the confusion sets. Give more text, or other --confusions.",
+            setting="text",
+        )
+    by_word = dict(zip(phrases, tallies, strict=True))
+    sets = {s.name: np.sum([by_word[w] for w in s.doubted], 0) for s in checker.confusables.sets}
+    occurring = {name: Rates.of(tally) for name, tally in sets.items() if tally[0]}
+    return Measurement(Rates.of(tallies.sum(0)), occurring)
+
+
+def _tally(checker: Checker, pieces: list[Piece]) -> F64:
+    """For each member: occurrences, right, false alarms, swapped, caught."""
+    document = Document(pieces, checker.tokenizer)
+    choices, priors = checker.confusables.find(document.words, document.hidden)
+    sites, written = len(choices.starts), choices.options[choices.bounds[:-1]]
+    tallies = np.zeros((len(choices.phrases), 5))
+    if not sites:
+        return tallies
+    verdicts, alarms = checker.judge(document, choices, priors)
+    scores = np.sum([each for name, each in verdicts.evidence.items() if name != "prior"], 0)
+    right = scores[choices.best_alternative(scores)] < 0
+    rows, swaps, priors = checker.confusables.swapped(choices)
+    origins = choices.by_row(np.arange(sites))[rows]
+    tried, caught = np.bincount(origins, minlength=sites), np.zeros(sites)
+    if len(rows):
+        verdicts, flagged = checker.judge(document, swaps, priors)
+        repaired = flagged & (swaps.options[verdicts.best] == written[origins])
+        caught = np.bincount(origins, repaired, sites) / np.maximum(tried, 1)
+    np.add.at(tallies, written, np.column_stack([np.ones(sites), right, alarms, tried > 0, caught]))
+    return tallies

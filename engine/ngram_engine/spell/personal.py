@@ -1,0 +1,50 @@
+"""The personal word list: a text file with a word on each line."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from ngram_engine.runtime.atomic import atomic_file
+from ngram_engine.runtime.config import config_folder
+from ngram_engine.runtime.errors import NgramError, blaming
+from ngram_engine.text.files import StrPath, read_text
+from ngram_engine.text.tokenizer import Tokenizer
+
+_normalise = Tokenizer().normalise
+
+
+class WordList:
+    """Words that are never typos, in any capitalisation. The file need not exist yet."""
+
+    def __init__(self, path: StrPath | None = None) -> None:
+        self.path = Path(path or config_folder() / "words.txt")
+        self._words = _words_of(self._lines())
+
+    def __contains__(self, word: str) -> bool:
+        return _normalise(word) in self._words
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(sorted(self._words))
+
+    def add(self, word: str) -> None:
+        if _words_of([word]) != {_normalise(word)}:
+            raise NgramError(f"{word!r} is not one word. Add each word by itself.", setting="word")
+        lines = self._lines()
+        self._save(lines if _normalise(word) in _words_of(lines) else [*lines, word])
+
+    def remove(self, word: str) -> None:
+        self._save([line for line in self._lines() if _normalise(line.strip()) != _normalise(word)])
+
+    def _lines(self) -> list[str]:
+        """Read afresh for each change, since another run may have made one."""
+        with blaming(self.path):
+            return read_text(self.path).splitlines() if self.path.exists() else []
+
+    def _save(self, lines: list[str]) -> None:
+        with atomic_file(self.path, durable=True) as file:
+            file.write("".join(line + "\n" for line in lines).encode(errors="replace"))
+        self._words = _words_of(lines)
+
+
+def _words_of(lines: Iterable[str]) -> set[str]:
+    text = " ".join(line.partition("#")[0] for line in lines)
+    return set(_normalise(text).replace(",", " ").replace(";", " ").replace('"', " ").split())

@@ -1,0 +1,93 @@
+"""Cutting documents into pieces of bounded size that can be checked on their own."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import NamedTuple
+
+from ngram_engine.runtime.progress import Progress, Step
+from ngram_engine.spell.markup import Markup, Span
+from ngram_engine.text.files import Paths, list_files, plain_size, read_chunks
+from ngram_engine.text.passages import is_stream
+from ngram_engine.text.tokenizer import Tokenizer
+
+PIECE = 1 << 18  # characters
+
+# Where to cut, from the best place to the worst. Each finds the last such place.
+_CUTS = [
+    re.compile(".*" + place, re.DOTALL)
+    for place in (
+        r"(?:\n[ \t\r]*\n|\r\r(?=[^\n]))",
+        r"[a-z ]{5}[.!?][ \r]*\n",
+        r"[a-z ]{5}[.!?] (?=\w)",
+        r"(?:\n|\r(?=[^\n]))",
+        r"[ \t。]",
+        r"[^\r]",
+    )
+]
+_STREAM_CUTS = [re.compile(r".*[\r\n](?=<s>[ \t]*[\r\n])", re.DOTALL), *_CUTS[3:]]
+
+
+class Piece(NamedTuple):
+    file: str
+    offset: int  # of its first character in the file, from 0
+    line: int  # from 1
+    column: int  # from 1
+    text: str  # at its length in the file, but each line end is one `\n`, padded with a space
+    stream: bool
+    prose: str  # what to tokenise: as long as `text`
+    hidden: list[Span]  # what is not prose
+
+
+def cut(file: str, chunks: Iterable[str], tokenizer: Tokenizer) -> Iterator[Piece]:
+    """One document's pieces. Under `whitespace`, a line is a sentence and there is no markup."""
+    chunks, unwrap = iter(chunks), tokenizer.name == "prose"
+    first = next(chunks, "")
+    stream, markup = is_stream(first[:PIECE].replace("\r", "\n")), Markup(file)
+    cuts = _STREAM_CUTS if stream else _CUTS if unwrap else _CUTS[3:]
+    offset, line, column = 0, 1, 1
+    for text in _regroup(chain([first], chunks), cuts):
+        text = text.replace("\r\n", " \n").replace("\r", "\n")
+        prose, hidden = markup.read(text) if unwrap and not stream else (text, [])
+        yield Piece(file, offset, line, column, text, stream, prose, hidden)
+        offset, line = offset + len(text), line + text.count("\n")
+        column = len(text) - text.rfind("\n") if "\n" in text else column + len(text)
+
+
+def _regroup(chunks: Iterable[str], cuts: list[re.Pattern[str]]) -> Iterator[str]:
+    held = ""
+    for chunk in chunks:
+        held, start = held + chunk, 0
+        while len(held) - start > PIECE:
+            places = (place.match(held, start, start + PIECE) for place in cuts)
+            stop = next((found.end() for found in places if found), start + PIECE)
+            yield held[start:stop]
+            start = stop
+        held = held[start:]
+    if held:
+        yield held
+
+
+def cut_files(
+    paths: Paths, encoding: str, tokenizer: Tokenizer
+) -> tuple[Iterator[Piece], int | None]:
+    """The pieces of files and folders, and about how many characters they will hold."""
+    files = list_files(paths)
+    each = (cut(file, read_chunks(file, encoding, translate=False), tokenizer) for file in files)
+    return chain.from_iterable(each), plain_size(files)
+
+
+def gather(pieces: Iterable[Piece], total: int | None, progress: Progress) -> Iterator[list[Piece]]:
+    """Put small pieces together, so that many tiny files cost no more than one large one."""
+    batch: list[Piece] = []
+    done = size = 0
+    for piece in pieces:
+        if batch and (size + len(piece.text) > PIECE or piece.stream or batch[0].stream):
+            yield batch
+            progress(Step("Checking", done, total, "characters"))
+            batch, size = [], 0
+        batch.append(piece)
+        size += len(piece.text) + 64
+        done += len(piece.text)
+    if batch:
+        yield batch

@@ -1,0 +1,52 @@
+"""Writing a corrected document over its file, in the bytes that the file used."""
+
+import codecs
+import os
+from collections.abc import Iterable
+from itertools import chain
+
+from ngram_engine.runtime.atomic import output_file
+from ngram_engine.runtime.errors import NgramError, blaming
+from ngram_engine.text.files import StrPath, open_bytes
+
+# Reading drops these codecs' byte order mark, and with it which order the file had.
+_MARKED = {
+    "utf-8": ["utf-8"],
+    "utf-8-sig": ["utf-8"],
+    "utf-16": ["utf-16-le", "utf-16-be"],
+    "utf-32": ["utf-32-le", "utf-32-be"],
+}
+
+
+def stamp_of(path: StrPath) -> tuple[int, int]:
+    """Differs once the file has changed."""
+    with blaming(path):
+        status = os.stat(path)
+    return status.st_size, status.st_mtime_ns
+
+
+def changed_on_disk(path: StrPath) -> NgramError:
+    message = "this file has changed since it was checked, so it was left alone. Check it again."
+    return NgramError(message, path=path)
+
+
+def exact_encoding(path: StrPath, encoding: str) -> tuple[str, str]:
+    """The codec that gives the file's bytes back, and its byte order mark, if it has one."""
+    orders = _MARKED.get(codecs.lookup(encoding).name, [])
+    with open_bytes(path) as file:
+        start = file.read(4)
+    for codec in orders:
+        if start.startswith("\ufeff".encode(codec)):
+            return codec, "\ufeff"
+    return (orders or [encoding])[0], ""
+
+
+def write_document(path: StrPath, chunks: Iterable[str], codec: str, mark: str = "") -> None:
+    encoder = codecs.getincrementalencoder(codec)()
+    with output_file(path, durable=True) as file:
+        try:
+            file.writelines(map(encoder.encode, chain([mark], chunks)))
+            file.write(encoder.encode("", final=True))
+        except UnicodeEncodeError as error:
+            message = f"{codec} cannot hold {error.object[error.start]!r}. Save the file as UTF-8."
+            raise NgramError(message, path=path) from None

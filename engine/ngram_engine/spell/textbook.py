@@ -1,0 +1,93 @@
+"""The assignment's rule: a word is wrong if another is likelier after the token before it."""
+
+from collections.abc import Callable
+from itertools import pairwise
+
+import numpy as np
+
+from ngram_engine.models.count_statistics import CountStatistics
+from ngram_engine.models.count_tables import read_count_tables, statistics_of
+from ngram_engine.models.training import CountedCorpus
+from ngram_engine.runtime.arrays import F64, I64, U32
+from ngram_engine.spell.choices import Choices
+from ngram_engine.spell.document import Document
+from ngram_engine.spell.words import split_clitic
+from ngram_engine.text.files import StrPath
+from ngram_engine.text.vocabulary import MISSING, Vocabulary
+
+_NEVER = 1e-30  # Good-Turing gives an unseen bigram nothing if the corpus has no singletons
+
+
+class TextbookRule:
+    """Every candidate shares the denominator of P(w | v), so adjusted counts C* decide."""
+
+    def __init__(
+        self,
+        vocabulary: Vocabulary,
+        count: Callable[[U32, U32], I64],
+        adjust: Callable[[int], float],
+        followers: I64,
+    ) -> None:
+        self._vocabulary, self._count, self._adjust = vocabulary, count, adjust
+        self._followers = followers  # by word id: the bigrams that start with it
+
+    @classmethod
+    def of_corpus(cls, rule: str, counted: CountedCorpus, cutoff: int) -> "TextbookRule":
+        level, (words, pairs) = counted.counts.trie.levels[1], counted.counts.by_level
+
+        def count(firsts: U32, seconds: U32) -> I64:
+            nodes = level.find(firsts, seconds)
+            return np.where(nodes == MISSING, 0, pairs.take(nodes, mode="clip")).astype(np.int64)
+
+        statistics = statistics_of(counted, cutoff)
+        adjust = statistics.laplace_count if rule == "laplace" else statistics.good_turing_count
+        return cls(counted.vocabulary, count, adjust, words.astype(np.int64))
+
+    @classmethod
+    def of_tables(cls, rule: str, folder: StrPath) -> "TextbookRule":
+        tables, vocabulary = read_count_tables(folder), Vocabulary()
+        firsts, seconds = (
+            vocabulary.encode([pair[side] for pair in tables.bigrams], add=True) for side in (0, 1)
+        )
+        counts = np.fromiter(tables.bigrams.values(), np.int64)
+        keys = firsts.astype(np.int64) << 32 | seconds
+        order = np.argsort(keys)
+        keys, by_key = np.append(keys[order], 1 << 62), np.append(counts[order], 0)
+
+        def count(firsts: U32, seconds: U32) -> I64:
+            asked = firsts.astype(np.int64) << 32 | seconds
+            at = np.searchsorted(keys, asked)
+            return np.where(keys[at] == asked, by_key[at], 0)
+
+        statistics = CountStatistics(2, len(np.union1d(firsts, seconds)), tables.frequencies)
+        adjust = statistics.laplace_count if rule == "laplace" else tables.good_turing.__getitem__
+        followers = np.bincount(firsts, counts, len(vocabulary)).astype(np.int64)
+        return cls(vocabulary, count, adjust, followers)
+
+    def weigh(self, document: Document, choices: Choices) -> dict[str, F64]:
+        before = document.words.first_tokens[choices.starts] - 1
+        previous = choices.by_row(document.tokens.ids(self._vocabulary)[before])
+        spelled = [self._spell(phrase) for phrase in choices.phrases]
+        firsts = np.array([ids[0] for ids in spelled], np.uint32)[choices.options]
+        rest = np.array([self._log_rest(ids) for ids in spelled])[choices.options]
+        return {"bigram": self._log_adjusted(previous, firsts) + rest}
+
+    def _spell(self, phrase: str) -> list[int]:
+        ids: list[int] = []
+        for word in phrase.split():
+            whole = self._vocabulary.encode([word])
+            ids += (whole if whole[0] else self._vocabulary.encode(split_clitic(word))).tolist()
+        return ids
+
+    def _log_rest(self, ids: list[int]) -> float:
+        """log10 P of the later tokens of a member that has several, as `it 's` has."""
+        if len(ids) == 1:
+            return 0.0
+        firsts, seconds = np.array(list(pairwise(ids)), np.uint32).T.copy()
+        shares = self._log_adjusted(firsts, seconds) - np.log10(self._followers[firsts] + 1)
+        return float(shares.sum())
+
+    def _log_adjusted(self, firsts: U32, seconds: U32) -> F64:
+        counts, which = np.unique(self._count(firsts, seconds), return_inverse=True)
+        adjusted = np.maximum(list(map(self._adjust, counts.tolist())), _NEVER)
+        return np.asarray(np.log10(adjusted)[which])

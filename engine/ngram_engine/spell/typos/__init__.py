@@ -1,0 +1,1 @@
+"""Words in no dictionary, and what they were meant to be."""

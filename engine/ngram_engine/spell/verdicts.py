@@ -1,0 +1,81 @@
+"""From the evidence on every candidate to findings."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ngram_engine.runtime.arrays import F64
+from ngram_engine.spell.choices import Choices
+from ngram_engine.spell.document import Document
+from ngram_engine.spell.findings import Candidate, Finding, in_style_of
+
+SURE = 0.95  # the confidence at which a finding may be applied unseen
+
+
+class Verdicts:
+    """Each site's best alternative, and the chance that it is what was meant."""
+
+    def __init__(self, kind: str, choices: Choices, evidence: dict[str, F64]) -> None:
+        self.kind, self.choices = kind, choices
+        self.evidence = {name: choices.against_written(each) for name, each in evidence.items()}
+        log_odds = np.sum(list(self.evidence.values()), axis=0)
+        self.best = choices.best_alternative(log_odds)
+        self.log_odds = log_odds[self.best]  # 0 where there is no alternative
+        self.probabilities = choices.probabilities(log_odds)
+
+    def findings(
+        self,
+        document: Document,
+        flagged: NDArray[np.bool_],
+        parts: list[tuple[int, int]] | None = None,
+    ) -> Iterator[tuple[int, Finding]]:
+        """(piece, finding), with sentences counted from the piece's start.
+
+        `parts` are the characters of each site's normalised word to spare, at its two ends.
+        """
+        choices, sites = self.choices, np.flatnonzero(flagged)
+        best = self.best[sites]
+        offered = best != choices.bounds[sites]
+        confidences = (self.probabilities[best] * offered).tolist()
+        options = np.where(offered, choices.options[best], -1).tolist()
+        curly = [piece.text.count("’") > piece.text.count("'") for piece in document.pieces]
+        places = document.places(choices.starts[sites], choices.stops[sites])
+        evidence = _Kept(self, sites)
+        for number, (site, place) in enumerate(zip(sites.tolist(), places, strict=True)):
+            owner, line, column, sentence, token, start, end = place
+            piece, confidence, option = document.pieces[owner], confidences[number], options[number]
+            if parts:
+                head, tail = parts[site]
+                start, column, end = start + head, column + head, end - tail
+            # A phrase may run over a line end, which applying it would remove.
+            one_line = piece.text.find("\n", start, end) < 0
+            word = " ".join(piece.prose[start:end].split())
+            suggestion = in_style_of(word, choices.phrases[option], curly[owner]) * (option >= 0)
+            where = line, column, sentence, token, piece.offset + start, piece.offset + end
+            sure = confidence >= SURE and one_line
+            explain = partial(evidence.candidates, number, word, curly[owner])
+            what = word, suggestion, self.kind, confidence, sure
+            yield owner, Finding(piece.file, *where, *what, explain)
+
+
+class _Kept:
+    """Only the flagged sites' rows, since findings may be held for long."""
+
+    def __init__(self, verdicts: Verdicts, sites: np.ndarray) -> None:
+        rows, self._bounds = verdicts.choices.rows_of(sites)
+        self._phrases, self._options = verdicts.choices.phrases, verdicts.choices.options[rows]
+        self._probabilities = verdicts.probabilities[rows]
+        self._evidence = {name: each[rows] for name, each in verdicts.evidence.items()}
+
+    def candidates(self, number: int, word: str, curly: bool) -> list[Candidate]:
+        first, last = self._bounds[number : number + 2].tolist()
+        found: dict[str, Candidate] = {}
+        for row in sorted(range(first, last), key=lambda row: -self._probabilities[row]):
+            phrase = self._phrases[self._options[row]]
+            shown = word if row == first else in_style_of(word, phrase, curly)
+            evidence = {name: float(each[row]) for name, each in self._evidence.items()}
+            probability = float(self._probabilities[row])
+            found.setdefault(shown, Candidate(shown, probability, evidence, row == first))
+        return list(found.values())

@@ -1,0 +1,105 @@
+"""Putting each candidate among its neighbours, in the tokens of one model."""
+
+from collections.abc import Callable, Sequence
+from itertools import chain
+
+import numpy as np
+
+from ngram_engine.models.language_model import LanguageModel
+from ngram_engine.runtime.arrays import F64, I64, U32
+from ngram_engine.spell.choices import Choices, bounds_of, spread
+from ngram_engine.spell.document import Document
+from ngram_engine.spell.words import is_punctuation, split_clitic
+from ngram_engine.text.tokenizer import Tokenizer
+from ngram_engine.text.vocabulary import BOS, EOS, UNK
+
+FLOOR = -10.0  # log10: no one token may say more than this, not even a probability of 0
+_PAUSES = (*",;:.?!()—–…", "--")
+_NUMBERS = ("<num>", "twenty")
+
+
+class Speller:
+    """Spells words in a model's ids, whether or not it has capitals, clitics or punctuation."""
+
+    def __init__(self, model: LanguageModel, *, whole_contractions: bool = False) -> None:
+        self.model = model
+        listing = Tokenizer().normalise(model.vocabulary.listing.tobytes().decode(errors="replace"))
+        self.words = listing.split("\n")[:-1]  # by id, in lower case
+        self.ids = dict(zip(self.words, range(len(self.words)), strict=True))
+        if len(self.ids) < len(self.words):  # of `The` and `the`, take the likelier
+            rising = [*np.argsort(model.log_probs[0], kind="stable").tolist(), UNK, BOS, EOS]
+            self.ids = {self.words[id_]: id_ for id_ in rising}
+        self._splits = not whole_contractions
+        self._number = next((self.ids[word] for word in _NUMBERS if word in self.ids), UNK)
+
+    def spell(self, word: str) -> Sequence[int]:
+        if (known := self.ids.get(word)) is not None:
+            return (known,)
+        if word != (lower := word.lower()):
+            return self.spell(lower)
+        if is_punctuation(word):
+            return (EOS, BOS) if word.startswith(_PAUSES) else ()
+        if word[0].isdigit():
+            return (self._number,)
+        if len(parts := word.replace("-", " ").split()) > 1:
+            return [id_ for part in parts for id_ in self.spell(part)]
+        host, *clitic = split_clitic(word)
+        if self._splits and clitic and clitic[0] in self.ids:
+            return self.ids.get(host, UNK), self.ids[clitic[0]]
+        return (self.ids.get(word.removesuffix("."), UNK),)
+
+    def spell_all(self, words: Sequence[str]) -> tuple[U32, I64]:
+        """The words' ids end to end, and the bounds of each word's."""
+        spelled = list(map(self.spell, words))
+        return np.fromiter(chain.from_iterable(spelled), np.uint32), bounds_of(
+            list(map(len, spelled))
+        )
+
+    def stream(self, document: Document) -> tuple[U32, I64]:
+        """`spell_all` of a document. What is not prose is unknown."""
+        ids, bounds = self.spell_all([*document.words.spellings, self.words[UNK]])
+        types = np.where(document.hidden, len(bounds) - 2, document.words.types)
+        sizes = np.diff(bounds)[types]
+        return ids[spread(bounds[types], sizes)], bounds_of(sizes)
+
+
+class Windows:
+    """Every row's tokens, with as many on each side as the model can see across."""
+
+    def __init__(self, speller: Speller, document: Document, choices: Choices) -> None:
+        self._model = speller.model
+        self._reach = reach = speller.model.order - 1
+        ids, offsets = speller.stream(document)
+        ids = np.pad(ids, reach, constant_values=EOS)
+        tokens, bounds = speller.spell_all(choices.phrases)
+        self._lengths = np.diff(bounds)[choices.options]
+        lefts = choices.by_row(offsets[choices.starts])
+        rights = choices.by_row(offsets[choices.stops]) + reach
+        self._groups = []
+        for length in np.flatnonzero(np.bincount(self._lengths)).tolist():
+            rows = np.flatnonzero(self._lengths == length)
+            window = (
+                ids[lefts[rows, None] + np.arange(reach)],
+                tokens[bounds[choices.options[rows], None] + np.arange(length)],
+                ids[rights[rows, None] + np.arange(reach)],
+            )
+            self._groups.append((rows, np.hstack(window)))
+
+    def score(self, log_probs: Callable[[U32], F64]) -> F64:
+        """log10 P(the row's tokens and those after them | those before)."""
+        scores = np.zeros(len(self._lengths))
+        for rows, ids in self._groups:
+            each = np.maximum(log_probs(ids.ravel()), FLOOR).reshape(ids.shape)
+            scores[rows] = each[:, self._reach :].sum(1)
+        return scores
+
+    def in_context(self) -> F64:
+        return self.score(lambda ids: self._model.score_ids(ids)[0])
+
+    def alone(self) -> F64:
+        """log10 P(the row's tokens), out of context."""
+        scores = np.zeros(len(self._lengths))
+        for rows, ids in self._groups:
+            own = ids[:, self._reach : ids.shape[1] - self._reach]
+            scores[rows] = np.maximum(self._model.log_probs[0][own], FLOOR).sum(1)
+        return scores

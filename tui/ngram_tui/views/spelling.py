@@ -1,0 +1,105 @@
+"""Findings, their evidence, and how well a checker did."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from ngram_engine.spell.findings import Finding
+from ngram_tui.views.plain import printable
+from ngram_tui.views.tables import Column, Grid, facts
+
+if TYPE_CHECKING:
+    from rich.table import Table
+
+    from ngram_engine.spell.comparison import Outcome
+    from ngram_engine.spell.locations import Evaluation
+    from ngram_engine.spell.measuring import Measurement
+
+Item = TypeVar("Item")
+_PLACE = Column("Line", "d"), Column("Column", "d"), Column("Word"), Column("Suggestion")
+_SCORES = (
+    *(Column(title, ",") for title in ("Hits", "False alarms", "Misses")),
+    *(Column(title, ".4f") for title in ("Precision", "Recall", "F1")),
+)
+
+
+class _Rows(Sequence[Any], Generic[Item]):
+    """Makes a row only when it is shown."""
+
+    def __init__(self, items: Sequence[Item], row: Callable[[Item], Sequence[Any]]) -> None:
+        self._items, self._row = items, row
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    def __getitem__(self, at: Any) -> Any:
+        if isinstance(at, slice):
+            return list(map(self._row, self._items[at]))
+        return self._row(self._items[at])
+
+
+def finding_line(finding: Finding) -> str:
+    """As editors and build tools read it."""
+    f = finding
+    return printable(f"{f.file}:{f.line}:{f.column}: {f.word} -> {f.suggestion or '?'}")
+
+
+def findings_grid(findings: Sequence[Finding]) -> Grid:
+    return Grid(
+        [*_PLACE, Column("Kind"), Column("Confidence", ".0%")],
+        _Rows(findings, lambda f: (f.line, f.column, f.word, f.suggestion, f.kind, f.confidence)),
+    )
+
+
+def candidates_grid(finding: Finding) -> Grid:
+    """Each source's evidence is in log10 odds against the word as written."""
+    candidates = finding.candidates
+    sources = list(candidates[0].evidence) if candidates else []
+    return Grid(
+        [
+            Column("Candidate"),
+            Column("Chance", ".1%"),
+            *(Column(source[0].upper() + source[1:], "+.1f") for source in sources),
+        ],
+        [
+            (f"{c.word} (as written)", c.probability, *[None] * len(sources))
+            if c.written
+            else (c.word, c.probability, *c.evidence.values())
+            for c in candidates
+        ],
+    )
+
+
+def outcomes_grid(outcomes: Sequence["Outcome"]) -> Grid:
+    return Grid(
+        [Column("Outcome"), *_PLACE],
+        _Rows(outcomes, lambda o: (o.verdict, o.line, o.column, o.word, o.suggestion)),
+    )
+
+
+def _scores(evaluation: "Evaluation") -> tuple[float, ...]:
+    counts = map(len, (evaluation.hits, evaluation.false_alarms, evaluation.misses))
+    return *counts, evaluation.precision, evaluation.recall, evaluation.f1
+
+
+def evaluation_facts(evaluation: "Evaluation") -> "Table":
+    shown = zip(_SCORES, _scores(evaluation), strict=True)
+    return facts(
+        *((column.title, column.show(value)) for column, value in shown),
+        ("PR / (P + R)", f"{evaluation.f1_course:.4f}"),
+    )
+
+
+def rules_grid(results: Mapping[str, "Evaluation | None"]) -> Grid:
+    """A rule that had no model to run on shows dashes."""
+    return Grid(
+        [Column("Rule"), *_SCORES],
+        [(rule, *(_scores(e) if e else [None] * len(_SCORES))) for rule, e in results.items()],
+    )
+
+
+def measurement_grid(measurement: "Measurement") -> Grid:
+    rates = [Column(title, ".1%") for title in ("Accuracy", "Recall")]
+    return Grid(
+        [Column("Set"), Column("Occurrences", ","), *rates, Column("False alarms", ".2%")],
+        [(name, *each) for name, each in [*measurement.sets.items(), ("All", measurement.overall)]],
+    )

@@ -4,6 +4,7 @@ import mmap
 import os
 import re
 import tempfile
+import threading
 import weakref
 from contextlib import suppress
 from pathlib import Path
@@ -52,22 +53,23 @@ class Workspace:
         self._folder = folder or tempfile.gettempdir()
         self.spilled = 0  # bytes, over the workspace's life
 
-    def zeros(self, length: int, dtype: type[Element]) -> NDArray[Element]:
+    def zeros(self, length: int, dtype: type[Element], share: float = 1) -> NDArray[Element]:
+        """A new array. It goes to disk too if it would take more than `share` of the budget."""
         size = length * np.dtype(dtype).itemsize
         if size < _SMALL:
             return np.zeros(length, dtype)
-        if size + sum(self._held.copy().values()) > self._room:
+        if size > min(self._room * share, self._room - sum(self._held.copy().values())):
             return np.frombuffer(self._map_file(size), dtype)
         array = np.zeros(length, dtype)
         self._held[id(array)] = size
         weakref.finalize(array, self._held.pop, id(array))
         return array
 
-    def grown(self, array: NDArray[Element], length: int) -> NDArray[Element]:
+    def grown(self, array: NDArray[Element], length: int, share: float = 1) -> NDArray[Element]:
         """`array` if it has room for `length` items, else a copy with at least twice the room."""
         if length <= len(array):
             return array
-        larger = self.zeros(max(length, 2 * len(array)), array.dtype.type)
+        larger = self.zeros(max(length, 2 * len(array)), array.dtype.type, share)
         larger[: len(array)] = array
         return larger
 
@@ -79,10 +81,20 @@ class Workspace:
             else:
                 file.truncate(size)
             self.spilled += size
-            return mmap.mmap(file.fileno(), size)
+            mapping = mmap.mmap(file.fileno(), size)
+            # Whoever closes the file last waits seconds for the disk to let it go.
+            weakref.finalize(mapping, _close_later, os.dup(file.fileno())).atexit = False
+        # Where the system has large pages, they halve the time: most of it is page faults.
+        with suppress(AttributeError, OSError):
+            mapping.madvise(mmap.MADV_HUGEPAGE)
+        return mapping
 
-    def __reduce__(self) -> tuple[type["Workspace"], tuple[int]]:
-        return Workspace, (self._room + _HEADROOM,)
+
+def _close_later(descriptor: int) -> None:
+    closer = threading.Timer(0.2, os.close, [descriptor])  # by then the mapping is gone
+    closer.daemon = True
+    with suppress(RuntimeError):  # no thread starts once Python is shutting down
+        closer.start()
 
 
 IN_MEMORY = Workspace(1 << 62, ".")

@@ -44,7 +44,8 @@ def encode_corpus(
                 "included. Train on a part of it.",
                 setting="corpus",
             )
-        ids = workspace.grown(ids, stop)
+        # Ids are written once, so a tight budget is better spent on what counting rewrites.
+        ids = workspace.grown(ids, stop, share=1 / 8)
         ids[length:stop] = tokens.ids(vocabulary, add=fixed is None)
         length = stop
     return Corpus(ids[:length], vocabulary, tokenizer)

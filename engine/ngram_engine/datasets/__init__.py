@@ -1,1 +1,5 @@
-"""Tables, dataset folders and the conversion between them."""
+"""Tables, dataset folders and the conversion between them.
+
+`convert`, `load` and `preview` are the ways in. Data flows through the subpackages in this order:
+`formats` (which make `tables`), `columns`, `collecting`, `writing`.
+"""

@@ -4,12 +4,12 @@ from io import BytesIO
 from os.path import basename
 from pathlib import Path
 
-from ngram_engine.datasets.collection import TEST, TRAIN, Collection, Entry
+from ngram_engine.datasets.collecting.collection import TEST, TRAIN, Collection, Entry
+from ngram_engine.datasets.collecting.gather import gather
+from ngram_engine.datasets.collecting.inputs import find_inputs
+from ngram_engine.datasets.collecting.leaks import case_warnings, settle_authors
 from ngram_engine.datasets.documents import Dataset, Document
 from ngram_engine.datasets.folder import is_dataset, read_dataset
-from ngram_engine.datasets.gather import gather
-from ngram_engine.datasets.inputs import find_inputs
-from ngram_engine.datasets.leaks import case_warnings, settle_authors
 from ngram_engine.datasets.options import DEFAULTS, TableOptions
 from ngram_engine.runtime.progress import Progress, Step, silent
 

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from ngram_engine.datasets.collecting.inputs import find_inputs
+from ngram_engine.datasets.collecting.posts import LabelCleaner
+from ngram_engine.datasets.columns.proposal import propose
+from ngram_engine.datasets.columns.roles import check_roles, given_roles
 from ngram_engine.datasets.formats import open_table
-from ngram_engine.datasets.inputs import find_inputs
 from ngram_engine.datasets.options import DEFAULTS, TableOptions
-from ngram_engine.datasets.posts import LabelCleaner
-from ngram_engine.datasets.proposal import propose
-from ngram_engine.datasets.roles import check_roles, given_roles
-from ngram_engine.datasets.table import Roles, Row
+from ngram_engine.datasets.tables.table import Roles, Row
 from ngram_engine.runtime.errors import NgramError
 
 _CELL = 500  # characters

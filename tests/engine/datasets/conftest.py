@@ -28,7 +28,7 @@ def rows(load):
 def tiny_blocks(monkeypatch):
     """Make every boundary between blocks, batches and spool pieces fall inside small inputs."""
     monkeypatch.setattr("ngram_engine.text.files.BLOCK_BYTES", 64)
-    monkeypatch.setattr("ngram_engine.datasets.source.HEAD_CHARACTERS", 200)
-    monkeypatch.setattr("ngram_engine.datasets.source.HEAD_LINES", 8)
-    monkeypatch.setattr("ngram_engine.datasets.spool.BUFFER_ROWS", 5)
-    monkeypatch.setattr("ngram_engine.datasets.source.BLOCK_CHARACTERS", 40)
+    monkeypatch.setattr("ngram_engine.datasets.tables.source.HEAD_CHARACTERS", 200)
+    monkeypatch.setattr("ngram_engine.datasets.tables.source.HEAD_LINES", 8)
+    monkeypatch.setattr("ngram_engine.datasets.collecting.spool.BUFFER_ROWS", 5)
+    monkeypatch.setattr("ngram_engine.datasets.tables.source.BLOCK_CHARACTERS", 40)

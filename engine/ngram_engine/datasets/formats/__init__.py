@@ -8,15 +8,15 @@ from typing import Protocol
 from ngram_engine.datasets.formats import (
     delimited,
     fasttext,
-    json_records,
+    json,
     label_folders,
     labelled_lines,
     parquet,
     workbook,
 )
 from ngram_engine.datasets.options import TableOptions
-from ngram_engine.datasets.source import Source
-from ngram_engine.datasets.table import Table
+from ngram_engine.datasets.tables.source import Source
+from ngram_engine.datasets.tables.table import Table
 from ngram_engine.runtime.errors import NgramError
 
 _ARCHIVES = (".zip", ".tar", ".tgz", ".7z", ".rar", ".zst")
@@ -35,7 +35,7 @@ FORMATS: tuple[Format, ...] = (
     label_folders,
     workbook,
     parquet,
-    json_records,
+    json,
     fasttext,
     delimited,
     labelled_lines,

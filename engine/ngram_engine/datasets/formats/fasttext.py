@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from ngram_engine.datasets.documents import Skip
 from ngram_engine.datasets.names import unescape
-from ngram_engine.datasets.source import Source
-from ngram_engine.datasets.table import SAMPLE_ROWS, Batch, Roles, Row, Table, batch_of
+from ngram_engine.datasets.tables.source import Source
+from ngram_engine.datasets.tables.table import SAMPLE_ROWS, Batch, Roles, Row, Table, batch_of
 from ngram_engine.text.files import split_lines
 
 NAMES: tuple[str, ...] = ("fasttext",)

@@ -15,8 +15,8 @@ from ngram_engine.datasets.folder import (
 )
 from ngram_engine.datasets.gold import read_gold
 from ngram_engine.datasets.names import nfc
-from ngram_engine.datasets.source import Source
-from ngram_engine.datasets.table import Batch, Roles, Table
+from ngram_engine.datasets.tables.source import Source
+from ngram_engine.datasets.tables.table import Batch, Roles, Table
 from ngram_engine.text.files import list_files, read_chunks, read_text
 
 NAMES: tuple[str, ...] = ("folders",)

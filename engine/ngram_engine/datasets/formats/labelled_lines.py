@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from ngram_engine.datasets.headings import is_heading
-from ngram_engine.datasets.source import Source
-from ngram_engine.datasets.table import SAMPLE_ROWS, Batch, Roles, Row, Table, batch_of
-from ngram_engine.datasets.values import GENDERS, Profile
+from ngram_engine.datasets.columns.headings import is_heading
+from ngram_engine.datasets.columns.values import GENDERS, Profile
+from ngram_engine.datasets.tables.source import Source
+from ngram_engine.datasets.tables.table import SAMPLE_ROWS, Batch, Roles, Row, Table, batch_of
 from ngram_engine.text.files import split_lines
 
 NAMES: tuple[str, ...] = ("lines",)

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from ngram_engine.datasets.source import Source
-from ngram_engine.datasets.table import BATCH_ROWS, Batch, Roles, Table
-from ngram_engine.datasets.typed_cells import as_text, typed_batch
+from ngram_engine.datasets.tables.source import Source
+from ngram_engine.datasets.tables.table import BATCH_ROWS, Batch, Roles, Table
+from ngram_engine.datasets.tables.typed_cells import as_text, typed_batch
 from ngram_engine.runtime.errors import blaming
 
 NAMES: tuple[str, ...] = ("parquet",)

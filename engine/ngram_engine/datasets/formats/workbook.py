@@ -7,9 +7,9 @@ from functools import partial
 from itertools import chain, islice
 from typing import TYPE_CHECKING
 
-from ngram_engine.datasets.layout import find_layout
-from ngram_engine.datasets.source import Source
-from ngram_engine.datasets.table import (
+from ngram_engine.datasets.columns.layout import find_layout
+from ngram_engine.datasets.tables.source import Source
+from ngram_engine.datasets.tables.table import (
     BATCH_ROWS,
     SAMPLE_ROWS,
     Batch,
@@ -19,7 +19,7 @@ from ngram_engine.datasets.table import (
     batch_of,
     is_filled,
 )
-from ngram_engine.datasets.typed_cells import as_text
+from ngram_engine.datasets.tables.typed_cells import as_text
 from ngram_engine.datasets.wording import some
 from ngram_engine.runtime.errors import blaming
 

@@ -2,6 +2,7 @@
 
 import os
 from array import array
+from bisect import bisect
 from collections.abc import Iterator, Sequence
 from typing import IO, Any
 
@@ -9,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 BUFFER_BYTES = 1 << 24
-BUFFER_ROWS = 1 << 18
+BUFFER_ROWS = 1 << 17
+_READ_AHEAD = 1 << 21
 _WORTH_A_WRITE = 1 << 16
 _ROW = np.dtype([("hash", "<i8"), ("document", "<i8"), ("line", "<i8")])
 _PARTS = 64
@@ -25,10 +27,12 @@ class TextSpool:
         self._rows = 0
         self._owners = array("I")  # each piece's document
         self._bounds = array("q", [0])  # where each piece begins in the file
+        self._run_ends: list[int] = []  # where each flush ended
+        self._ahead: dict[int, tuple[int, bytes]] = {}  # for each run, its last read
 
     def add(self, documents: NDArray[np.int64], texts: Sequence[str]) -> None:
         """Append each text, and a line end, to its document."""
-        self._text += "\0".join([*texts, ""]).encode()
+        self._text += b"\0".join([*map(str.encode, texts), b""])
         self._pending.append(documents)
         self._rows += len(texts)
         if len(self._text) >= BUFFER_BYTES or self._rows >= BUFFER_ROWS:
@@ -43,6 +47,7 @@ class TextSpool:
         self._owners.frombytes(documents[last].astype("I").tobytes())
         self._bounds.frombytes((ends[last] + self._bounds[-1]).tobytes())
         self._file.write(text)
+        self._run_ends.append(self._bounds[-1])
         self._text, self._pending, self._rows = bytearray(), [], 0
 
     def finish(self) -> None:
@@ -50,18 +55,25 @@ class TextSpool:
         if self._rows:
             self._flush()
         owners = np.asarray(self._owners)
-        self._pieces = _sorting(owners)
+        self._pieces = _sorting(owners).data
         self._first = np.append(0, np.cumsum(np.bincount(owners))).data
 
     def pieces(self, document: int) -> Iterator[bytes]:
-        """A document's UTF-8, in pieces of whole lines."""
+        """A document's UTF-8, in pieces of whole lines. Reading in rising order is quickest."""
         content = b""
-        for piece in self._pieces[self._first[document] : self._first[document + 1]].tolist():
+        for piece in self._pieces[self._first[document] : self._first[document + 1]]:
             if len(content) > _WORTH_A_WRITE:
                 yield content
                 content = b""
-            start = self._file.seek(self._bounds[piece])
-            content += self._file.read(self._bounds[piece + 1] - start)
+            start, end = self._bounds[piece], self._bounds[piece + 1]
+            run = bisect(self._run_ends, start)
+            at, ahead = self._ahead.get(run, (0, b""))
+            if not (at <= start and end <= at + len(ahead)):
+                share = _READ_AHEAD // len(self._run_ends)
+                at, ahead = self._file.seek(start), self._file.read(max(end - start, share))
+                if len(ahead) <= share:
+                    self._ahead[run] = at, ahead
+            content += ahead[start - at : end - at]
         yield content
 
     def text(self, document: int) -> str:

@@ -8,13 +8,13 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
 
-from ngram_engine.datasets.dialect import ENCLOSED, Dialect
-from ngram_engine.datasets.even_block import even_columns
-from ngram_engine.datasets.table import Row
+from ngram_engine.datasets.formats.delimited.dialect import ENCLOSED, Dialect
+from ngram_engine.datasets.tables.table import Row
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.text.files import MAX_LINE, split_lines
 
 Records = tuple[Sequence[int], list[Row]]  # the line on which each begins, and its fields
+Columns = Sequence[Sequence[str]]
 _LONG = 1000  # lines
 
 
@@ -46,7 +46,7 @@ class RecordReader:
         self.line = 1
         self._dialect = dialect
 
-    def columns(self, block: str) -> tuple[range, list[list[str]]] | None:
+    def columns(self, block: str) -> tuple[range, Columns] | None:
         """The block's lines and columns, if it is of the usual kind. If not, ask for `records`."""
         dialect = self._dialect
         columns = None if dialect.padded else even_columns(block, dialect.separator, dialect.quotes)
@@ -68,6 +68,26 @@ class RecordReader:
     def _take(self, lines: int) -> range:
         self.line += lines
         return range(self.line - lines, self.line)
+
+
+def even_columns(block: str, separator: str, quotes: bool) -> Columns | None:
+    """The columns, if each line is one well-formed record and all are equally wide."""
+    if quotes and '"' in block:
+        lines = split_lines(block)
+        try:
+            rows = csv.reader(lines, delimiter=separator, strict=True)
+            columns = list(zip(*rows, strict=True))
+        except (csv.Error, ValueError):
+            return None
+        return columns if len(columns[0]) == len(lines) else None
+    # One split for the whole block: each line end becomes a cell, at even steps if all is well.
+    text = block if block.endswith("\n") else block + "\n"
+    spaced = text.replace("\n", f"{separator}\n{separator}")
+    cells = spaced.split(separator)
+    height, step = (len(spaced) - len(text)) // 2, cells.index("\n") + 1
+    if len(cells) != height * step + 1 or cells[step - 1 :: step].count("\n") != height:
+        return None
+    return [cells[column:-1:step] for column in range(step - 1)]
 
 
 def _unescaped(found: re.Match[str]) -> str:

@@ -6,7 +6,7 @@ from unicodedata import normalize
 
 import numpy as np
 
-from ngram_engine.datasets.collection import TEST, TRAIN, Collection
+from ngram_engine.datasets.collecting.collection import TEST, TRAIN, Collection
 from ngram_engine.datasets.wording import count, shorten, some
 
 _EXAMPLES = 20

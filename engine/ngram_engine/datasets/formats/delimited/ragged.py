@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
+from ngram_engine.datasets.columns.headings import meaning, words
 from ngram_engine.datasets.documents import Skip
-from ngram_engine.datasets.headings import meaning, words
-from ngram_engine.datasets.table import Batch, Roles, Row, batch_of, is_filled
+from ngram_engine.datasets.tables.table import Batch, Roles, Row, batch_of, is_filled
 from ngram_engine.datasets.wording import count
 
 _KNOWN_LABELS = 100_000
@@ -76,7 +76,9 @@ class RowFitter:
             batch_of(lines, rows, roles) if even else self._mend(lines, rows, roles), roles
         )
 
-    def even_batch(self, lines: Sequence[int], columns: list[list[str]], roles: Roles) -> Batch:
+    def even_batch(
+        self, lines: Sequence[int], columns: Sequence[Sequence[str]], roles: Roles
+    ) -> Batch:
         """`batch`, for rows that are equally wide and come as columns."""
         surplus = columns[self.width :]
         if len(columns) >= self.width and not (

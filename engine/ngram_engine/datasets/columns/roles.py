@@ -1,9 +1,9 @@
 """Finding the columns that a user names, and listing them all when one is missing."""
 
-from ngram_engine.datasets.headings import key
+from ngram_engine.datasets.columns.headings import key
 from ngram_engine.datasets.names import nfc
 from ngram_engine.datasets.options import TableOptions
-from ngram_engine.datasets.table import Roles, Table
+from ngram_engine.datasets.tables.table import Roles, Table
 from ngram_engine.datasets.wording import some
 from ngram_engine.runtime.errors import NgramError
 

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ngram_engine.datasets.source import Source
-from ngram_engine.datasets.values import SIDES
+from ngram_engine.datasets.columns.values import SIDES
+from ngram_engine.datasets.tables.source import Source
 from ngram_engine.text.files import MAX_LINE, split_lines
 
 BROKEN = object()  # in place of a line that is not JSON

@@ -5,7 +5,7 @@ import random
 from collections.abc import Iterator
 from pathlib import Path
 
-from ngram_engine.datasets.collection import TEST, TRAIN, Collection
+from ngram_engine.datasets.collecting.collection import TEST, TRAIN, Collection
 from ngram_engine.datasets.folder import GOLD, NAMES
 from ngram_engine.datasets.names import UNSAFE_IN_FILE, UNSAFE_IN_LABEL, Namer, unescape
 from ngram_engine.datasets.reports import write_csv
@@ -20,6 +20,7 @@ def write_folder(collection: Collection, folder: Path, seed: int, progress: Prog
     train, test = collection.on(TRAIN), collection.on(TEST)
     # Neither an author's name nor a place in the input may hint at a test file's label.
     random.Random(f"test names {seed}").shuffle(test)
+    test_names = {d: f"{n}.txt" for d, n in zip(test, _numbers(len(test)), strict=True)}
     name_label = Namer(UNSAFE_IN_LABEL)
     folders = {label: name_label(label) for label in sorted({entries[d].label for d in train})}
     for path in ("test", *(f"train/{name}" for name in folders.values())):
@@ -27,12 +28,13 @@ def write_folder(collection: Collection, folder: Path, seed: int, progress: Prog
 
     def paths() -> Iterator[tuple[int, str]]:
         namers = {label: Namer(UNSAFE_IN_FILE) for label in folders}
-        for number, document in zip(_numbers(len(train)), train, strict=True):
-            label, _, name, _, _ = entries[document]
-            stem = namers[label](name.removesuffix(".txt") or name) if name else number
-            yield document, f"train/{folders[label]}/{stem}.txt"
-        for number, document in zip(_numbers(len(test)), test, strict=True):
-            yield document, f"test/{number}.txt"
+        numbers = _numbers(len(train))
+        for document, (label, _, name, _, _) in enumerate(entries):
+            if document in test_names:
+                yield document, f"test/{test_names[document]}"
+            elif collection.sides[document] == TRAIN:
+                stem = namers[label](name.removesuffix(".txt") or name) if name else next(numbers)
+                yield document, f"train/{folders[label]}/{stem}.txt"
 
     names = [(f"train/{name}", label) for label, name in folders.items() if unescape(name) != label]
     for done, (document, path) in enumerate(paths()):
@@ -42,10 +44,9 @@ def write_folder(collection: Collection, folder: Path, seed: int, progress: Prog
         if entries[document].name:
             names.append((path, entries[document].name))
     if all(entries[document].label for document in test):
-        gold = zip(_numbers(len(test)), test, strict=True)
-        write_csv(folder / GOLD, ((f"{number}.txt", entries[d].label) for number, d in gold))
+        write_csv(folder / GOLD, ((name, entries[d].label) for d, name in test_names.items()))
     if names:
-        write_csv(folder / NAMES, names, header=("path", "name"))
+        write_csv(folder / NAMES, sorted(names), header=("path", "name"))
 
 
 def _numbers(total: int) -> Iterator[str]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ngram_engine.datasets.documents import Skip
-from ngram_engine.datasets.table import Batch, Roles
+from ngram_engine.datasets.tables.table import Batch, Roles
 
 # Half an emoji, cut off by a length limit, cannot be written as UTF-8; a NUL cannot be read back.
 _BROKEN = re.compile("[\ud800-\udfff\0]")

@@ -7,9 +7,9 @@ from typing import IO, NamedTuple, TypeVar
 
 import numpy as np
 
+from ngram_engine.datasets.collecting.posts import Posts
+from ngram_engine.datasets.collecting.spool import RowLedger, TextSpool
 from ngram_engine.datasets.documents import Skip
-from ngram_engine.datasets.posts import Posts
-from ngram_engine.datasets.spool import RowLedger, TextSpool
 
 TRAIN, TEST, DROPPED = range(3)
 Value = TypeVar("Value")

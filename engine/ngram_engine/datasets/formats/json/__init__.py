@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Any
 
+from ngram_engine.datasets.columns.headings import key
+from ngram_engine.datasets.columns.layout import find_layout
 from ngram_engine.datasets.documents import Skip
-from ngram_engine.datasets.headings import key
-from ngram_engine.datasets.json_stream import BROKEN, Record, json_records
-from ngram_engine.datasets.layout import find_layout
+from ngram_engine.datasets.formats.json.stream import BROKEN, Record, json_records
 from ngram_engine.datasets.names import nfc
-from ngram_engine.datasets.source import Source
-from ngram_engine.datasets.table import BATCH_ROWS, SAMPLE_ROWS, Batch, Roles, Table
-from ngram_engine.datasets.typed_cells import as_text, typed_batch
+from ngram_engine.datasets.tables.source import Source
+from ngram_engine.datasets.tables.table import BATCH_ROWS, SAMPLE_ROWS, Batch, Roles, Table
+from ngram_engine.datasets.tables.typed_cells import as_text, typed_batch
 
 NAMES: tuple[str, ...] = ("json", "jsonl")
 FieldPath = tuple[str | int, ...]

@@ -6,11 +6,11 @@ from itertools import compress
 from typing import NamedTuple
 from unicodedata import normalize
 
+from ngram_engine.datasets.columns.values import SIDES
 from ngram_engine.datasets.documents import Skip
 from ngram_engine.datasets.names import nfc
 from ngram_engine.datasets.options import TableOptions
-from ngram_engine.datasets.table import Batch, Roles, Table
-from ngram_engine.datasets.values import SIDES
+from ngram_engine.datasets.tables.table import Batch, Roles, Table
 from ngram_engine.datasets.wording import shorten
 
 _LINE_BREAK = re.compile(r"[\n\v\f\x1c-\x1e\x85\u2028\u2029]\s*")

@@ -2,16 +2,16 @@
 
 from dataclasses import replace
 
-from ngram_engine.datasets.collection import TRAIN, Collection
+from ngram_engine.datasets.collecting.collection import TRAIN, Collection
+from ngram_engine.datasets.collecting.inputs import Inputs
+from ngram_engine.datasets.collecting.posts import read_posts
+from ngram_engine.datasets.columns.headings import key
+from ngram_engine.datasets.columns.proposal import propose
+from ngram_engine.datasets.columns.roles import check_roles, given_roles
 from ngram_engine.datasets.formats import open_table
-from ngram_engine.datasets.headings import key
-from ngram_engine.datasets.inputs import Inputs
 from ngram_engine.datasets.options import TableOptions
-from ngram_engine.datasets.posts import read_posts
-from ngram_engine.datasets.proposal import propose
-from ngram_engine.datasets.roles import check_roles, given_roles
-from ngram_engine.datasets.source import Source
-from ngram_engine.datasets.table import Roles, Table
+from ngram_engine.datasets.tables.source import Source
+from ngram_engine.datasets.tables.table import Roles, Table
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.progress import Progress, Step
 

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
 
-from ngram_engine.datasets.collection import DROPPED, TEST, Collection
+from ngram_engine.datasets.collecting.collection import DROPPED, TEST, Collection
 from ngram_engine.datasets.formats.fasttext import PREFIX, UNSAFE
 from ngram_engine.datasets.names import escape
 from ngram_engine.datasets.reports import EXPORT_HEADER, FORMULA_IN_TEXT, csv_line, protect

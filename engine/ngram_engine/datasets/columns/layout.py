@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from statistics import median
 from typing import NamedTuple
 
-from ngram_engine.datasets.headings import is_heading, key
+from ngram_engine.datasets.columns.headings import is_heading, key
+from ngram_engine.datasets.columns.values import is_number
 from ngram_engine.datasets.names import nfc
 from ngram_engine.datasets.options import TableOptions
-from ngram_engine.datasets.table import Row
-from ngram_engine.datasets.values import is_number
+from ngram_engine.datasets.tables.table import Row
 
 _SEARCHED = 20  # rows that may come before a header
 _COMPARED = 1000

@@ -1,8 +1,8 @@
 """Proposing the text, label and author columns, from their names and their values."""
 
-from ngram_engine.datasets.headings import meaning, words
-from ngram_engine.datasets.table import Roles, Table
-from ngram_engine.datasets.values import Profile
+from ngram_engine.datasets.columns.headings import meaning, words
+from ngram_engine.datasets.columns.values import Profile
+from ngram_engine.datasets.tables.table import Roles, Table
 
 
 def propose(table: Table, given: Roles, *, find_author: bool = False) -> Roles:

@@ -7,14 +7,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from ngram_engine.datasets.dialect import Dialect, sniff_quoting
-from ngram_engine.datasets.layout import Layout, find_layout
-from ngram_engine.datasets.ragged import RowFitter
-from ngram_engine.datasets.records import RecordReader, first_records
+from ngram_engine.datasets.columns.layout import Layout, find_layout
+from ngram_engine.datasets.columns.values import Profile
+from ngram_engine.datasets.formats.delimited.dialect import Dialect, sniff_quoting
+from ngram_engine.datasets.formats.delimited.ragged import RowFitter
+from ngram_engine.datasets.formats.delimited.records import RecordReader, first_records
 from ngram_engine.datasets.reports import EXPORT_HEADER, FORMULA, FORMULA_IN_TEXT, unprotect
-from ngram_engine.datasets.source import Source
-from ngram_engine.datasets.table import SAMPLE_ROWS, Batch, Roles, Row, Table, is_filled
-from ngram_engine.datasets.values import Profile
+from ngram_engine.datasets.tables.source import Source
+from ngram_engine.datasets.tables.table import SAMPLE_ROWS, Batch, Roles, Row, Table, is_filled
 from ngram_engine.runtime.errors import NgramError
 
 NAMES: tuple[str, ...] = ("csv", "tsv")

@@ -1,0 +1,1 @@
+"""From rows to documents: cleaning, grouping by author, and the account of every row."""

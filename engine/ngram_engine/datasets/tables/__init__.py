@@ -1,0 +1,1 @@
+"""What every input format reads from, and what it gives."""

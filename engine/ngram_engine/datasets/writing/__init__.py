@@ -1,0 +1,1 @@
+"""Writing documents out, as a dataset folder or as a table."""

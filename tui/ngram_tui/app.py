@@ -3,7 +3,7 @@
 import os
 import sys
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
@@ -74,15 +74,15 @@ class NgramApp(OrderedKeysApp):
             tab = self.main.tab
             for owner, commands in ((tab, tab.COMMANDS), (self.main, COMMANDS)):
                 for key, action, title, _ in commands:
-                    yield SystemCommand(title.split(";")[0], key, partial(owner.run_action, action))
+                    yield _command(title.split(";")[0], key, partial(owner.run_action, action))
             for title, page in tab.pages.pages.items():
                 show = partial(tab.pages.show, page, focus=True)
-                yield SystemCommand(f"View: {title}", "", show)
+                yield _command(f"View: {title}", "", show)
             for name, key in TABS.items():
-                yield SystemCommand(f"Tab: {name}", key, partial(self.main.action_switch, name))
-        yield SystemCommand("Switch between light and dark", "", self.action_toggle_dark)
-        yield SystemCommand("Choose a theme", "", self.action_change_theme)
-        yield SystemCommand("Quit", "Ctrl+Q", self.action_quit)
+                yield _command(f"Tab: {name}", key, partial(self.main.action_switch, name))
+        yield _command("Switch between light and dark", "", self.action_toggle_dark)
+        yield _command("Choose a theme", "", self.action_change_theme)
+        yield _command("Quit", "Ctrl+Q", self.action_quit)
 
     def action_toggle_dark(self) -> None:
         family = "ansi" if self.current_theme.ansi else "ngram"
@@ -104,6 +104,10 @@ class NgramApp(OrderedKeysApp):
         if not isinstance(self.screen, Question):
             question = f"The {unsaved.NAME} tab has changes that are not saved."
             self.push_screen(Question("Quit", question, "Cancel", "Save", "Discard"), answered)
+
+
+def _command(title: str, key: str, act: Callable[[], object]) -> SystemCommand:
+    return SystemCommand(f"{title}  ({key})" if key else title, "", act)
 
 
 def run_app(path: Path | None) -> int:

@@ -1,0 +1,67 @@
+import shlex
+from pathlib import Path
+
+from tests.app_driver import using
+
+TEXTS = {"[red]": "the cat sat on the mat", "[/b]猫": "buy cheap pills now"}
+
+
+def pets(write):
+    rows = [f"{label},{text} {n}" for label, text in TEXTS.items() for n in range(12)]
+    write("train.csv", "\n".join(["label,text", *rows]))
+    tests = ["[red],the cat sat", "[/b]猫,buy pills", "[red],buy [/i] cheap \x1b[31mpills"]
+    write("test.csv", "\n".join(["label,text", *tests]))
+
+
+async def test_a_label_and_a_cell_lead_to_their_documents_and_back(write, cli):
+    pets(write)
+    async with using() as user:
+        await user.press("f3")
+        await user.fill("data", "train.csv")
+        await user.fill("test", "test.csv")
+        await user.run("enter")
+        await user.sees("Accuracy 66.7%", "[red]", "[/b]猫")
+        await user.press("escape", "/", *"red", "enter", "enter")
+        await user.sees("[red]: 1 missed, then 0", "buy [/i] cheap ␛[31mpills", "+")
+        await user.press("escape")
+        await user.sees("By label")
+        await user.view("Matrix")
+        await user.press("j", "enter")
+        await user.sees("[red] taken for [/b]猫", "1 of 1", "Speaks for")
+        await user.until(lambda: user.tab.query_one("#document-evidence").order)
+        marks = user.tab.query_one("#document-text")._marks(0, 3)
+        assert any(start == 0 for start, _, _ in marks), "`buy` is highlighted"
+        await user.view("Try")
+        await user.type("the cat")
+        await user.sees("›[red]")
+        await user.save("classifier", "pets.classifier")
+    assert cli(*shlex.split(user.tab.command_lines[0])[1:], "--json").json["accuracy"] == 2 / 3
+    async with using(Path("pets.classifier")) as user:
+        await user.sees("Opened a classifier of 2 labels")
+        await user.type("cheap pills")
+        await user.sees("›[/b]猫")
+
+
+async def test_the_sweep_fills_and_a_row_runs_as_the_textbook_rule(cli):
+    shown = {}
+    async with using() as user:
+        await user.press("2")
+        await user.fill("orders", "1,2")
+        await user.fill("lams", "0.5,0.9")
+        await user.run("f8")
+        await user.sees("Best: textbook", "1 of 6")
+        sweep, best = user.tab.command_lines[0], user.tab.evaluation.method
+        await user.press("ctrl+g", "escape")
+        await user.run("enter")
+        await user.sees("Method textbook", f"n {best.n}", f"Unit {best.unit}", "✓ Accuracy")
+        shown[user.tab.command_lines[0]] = user.tab.evaluation.metrics.accuracy
+        await user.fill("lam", "7")
+        await user.run()
+        await user.sees("✗ Lam: lam must be from 0 to 1")
+        await user.fill("method", "cross-entropy")
+        await user.run()
+        shown[user.tab.command_lines[0]] = user.tab.evaluation.metrics.accuracy
+    assert cli(*shlex.split(sweep)[1:], "--json").json["best"]["n"] == best.n
+    assert len(shown) == 2
+    for line, accuracy in shown.items():
+        assert cli(*shlex.split(line)[1:], "--json").json["accuracy"] == accuracy

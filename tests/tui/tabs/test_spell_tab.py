@@ -1,0 +1,87 @@
+import shlex
+from pathlib import Path
+
+from ngram_data import SAMPLES
+from tests.app_driver import using
+
+LETTER = (
+    "\ufeffSee [/b] 😀 here.\r\nI need your advise. Recieve it, and recieve the frobnitz.\r\n"
+    "They beleive \x1b[31m it.\r\n"
+)
+
+
+async def test_findings_are_accepted_undone_and_saved_with_every_other_byte_kept(write):
+    letter = write("letter [red].md", LETTER)
+    async with using(Path(letter.name)) as user:
+        await user.sees("5 findings", "See [/b] 😀 here.", "␛[31m", "letter [red].md")
+        await user.press("a", "a")
+        await user.sees("your advice. Receive", "3 of 5 left", "Spell*")
+        await user.press("u", "enter", "x", "w", "e", *"trust", "enter")
+        await user.sees("They trust", "0 of 5 left")
+        assert letter.read_bytes() == LETTER.encode()
+        await user.press("ctrl+s")
+        await user.run("enter")
+        await user.sees("Saved letter [red].md")
+        await user.run()
+        await user.sees("1 finding ")
+        await user.press("q")
+        assert user.app._exit
+    fixed = LETTER.replace("advise", "advice").replace("Recieve", "Receive")
+    assert letter.read_bytes() == fixed.replace("beleive", "trust").encode()
+
+
+async def test_unsaved_corrections_are_not_lost_without_a_question(write):
+    letter = write("letter.txt", "I recieve letters.\n")
+    async with using(Path("letter.txt")) as user:
+        await user.sees("1 finding")
+        await user.press("a", "ctrl+r")
+        await user.sees("not saved")
+        await user.press("enter", "f2", "ctrl+q")
+        await user.sees("not saved")
+        await user.press("escape", "q", "s")
+        letter.write_text("I recieve letters. And parcels.\n")
+        await user.run("enter")
+        await user.sees("✗", "I receive letters.")
+        await user.press("ctrl+q")
+        assert not user.app._exit
+        await user.press("d")
+        assert user.app._exit
+    assert letter.read_text() == "I recieve letters. And parcels.\n"
+
+
+async def test_typed_text_is_checked_and_corrected_in_the_editor(tmp_path):
+    async with using() as user:
+        await user.press("4", "ctrl+n", *"We need your advise [b] 1 q.")
+        await user.run()
+        await user.sees("1 finding", "advice")
+        await user.press("a", "ctrl+n")
+        await user.sees("Your text", "We need your advice [b] 1 q.")
+        await user.save("Your text", "mine.txt")
+        assert not user.tab.unsaved
+    assert (tmp_path / "mine.txt").read_text() == "We need your advice [b] 1 q."
+
+
+async def test_the_sample_is_judged_and_the_trained_model_is_offered(cli, tmp_path):
+    before = (SAMPLES / "essay.md").read_bytes()
+    async with using() as user:
+        await user.press("f5")
+        await user.run()
+        count, command = len(user.tab.review.findings), user.tab.command_lines[0]
+        await user.press("a")
+        await user.save("corrected", "sample:essay.md")
+        await user.sees("read-only")
+        await user.press("u")
+        await user.view("Truth")
+        await user.sees("hit", "F1")
+        await user.fill("train", "sample:corpus.txt")
+        await user.run("f8")
+        await user.sees("F1: context", "laplace", "good-turing")
+        await user.press("f2")
+        await user.run()
+        await user.press("ctrl+t")
+        await user.sees("Learn from (the model in Train)")
+        await user.run()
+        await user.sees("✓", "findings")
+    assert len(cli(*shlex.split(command)[1:], "--json").json["findings"]) == count > 0
+    assert (SAMPLES / "essay.md").read_bytes() == before
+    assert not list(tmp_path.iterdir())

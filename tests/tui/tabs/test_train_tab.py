@@ -1,0 +1,128 @@
+import shlex
+import threading
+from xml.etree import ElementTree
+
+import pytest
+
+import ngram_engine
+from ngram_data import SAMPLES
+from ngram_engine import Sentences, Step, load_model, score, train
+from tests.app_driver import using
+
+
+async def test_the_sample_trains_plots_and_answers_a_sentence(tmp_path):
+    model = train(SAMPLES / "corpus.txt")
+    perplexity = score(model, SAMPLES / "heldout.txt").perplexity
+    async with using() as user:
+        await user.sees("Ctrl+R trains")
+        await user.run()
+        line = model.statistics(2).line
+        await user.sees(f"perplexity {perplexity:.3f}", f"b = {line.b:.3f}", "Good-Turing mass")
+        await user.press("+", "a")
+        await user.sees("order 3 of 3", "R^2")
+        await user.view("Model")
+        await user.sees(" ".join(model.commonest(3)[0][0]))
+        await user.view("Try")
+        await user.type("the [/b] 123")
+        await user.sees("b (unknown)", "the [/b] 123")
+        await user.view("Generate")
+        await user.press(*"in the", "enter")
+        await user.sees("›in the ")
+    assert not list(tmp_path.iterdir())
+
+
+async def test_a_model_is_saved_exported_and_opened_again(write, tmp_path):
+    corpus = write("fish.txt", "red fish\nblue fish\n" * 3 + "old red fish\n")
+    async with using() as user:
+        await user.fill("corpus", "fish.txt")
+        assert not user.tab.form.values["test"], "the sample's held-out text went with the sample"
+        await user.fill("order", "2")
+        await user.run("enter")
+        await user.save("The model", "fish.ngram")
+        await user.save("ARPA", "fish.arpa")
+        await user.save("SVG", "fish.svg")
+        await user.save("as text", "fish.txt")
+        await user.sees("also an input")
+        await user.save("as text", "fish.svg")
+        await user.sees("exists. Replace it?")
+        await user.press("escape")
+        await user.fill("corpus", "fish.arpa")
+        await user.run("enter")
+        await user.sees("2-gram model · vocabulary 7")
+    assert corpus.read_text().startswith("red fish")
+    assert ElementTree.parse(tmp_path / "fish.svg").getroot().tag.endswith("svg")
+    assert load_model(tmp_path / "fish.ngram").ngrams == train(corpus, 2).ngrams
+
+
+async def test_smoothers_are_ranked_and_the_command_line_gives_the_same(cli, tmp_path):
+    async with using() as user:
+        await user.fill("orders", "2,3")
+        await user.fill("k", "0.5")
+        await user.run("f8")
+        await user.press("ctrl+l")
+        await user.sees("ngram-tui compare")
+        copied = user.app.clipboard
+        await user.press("escape", "escape")
+        await user.save("Smoothers", "table.csv")
+        await user.press("j")
+        await user.run("enter")
+        screen = user.screen
+    results = cli(*shlex.split(copied)[1:], "--json").json["results"]
+    assert f"perplexity {results[1]['perplexity']:.3f}" in screen
+    *_, scored = (cli(*shlex.split(line)[1:], "--json").json for line in user.tab.command_lines)
+    assert scored["perplexity"] == pytest.approx(results[1]["perplexity"])
+    saved = [line.split(",")[:3] for line in (tmp_path / "table.csv").read_text().splitlines()[1:]]
+    expected = [[r["smoothing"], str(r["order"]), str(r["perplexity"] or "inf")] for r in results]
+    assert saved == expected
+
+
+async def test_errors_stand_beside_their_fields(write):
+    write("latin.txt", b"caf\xe9 au lait\n")
+    async with using() as user:
+        await user.fill("corpus", "[red]gone[/b].txt")
+        await user.run("enter")
+        await user.sees("✗ Corpus: [red]gone[/b].txt: no such file")
+        assert "✗" in user.screen.splitlines()[2]
+        await user.fill("corpus", "latin.txt")
+        assert "✗" not in user.screen
+        await user.run()
+        await user.sees("✗ Encoding: latin.txt, line 1")
+        await user.fill("encoding", "latin-1")
+        await user.fill("order", "many")
+        await user.run()
+        await user.sees("✗ Order: write a whole number")
+        await user.fill("order", "2")
+        await user.run()
+        await user.sees("✓ 2-gram model · 3 tokens")
+
+
+async def test_a_job_shows_progress_leaves_other_tabs_usable_and_is_cancelled(monkeypatch):
+    unwound = threading.Event()
+
+    def endless(*arguments, progress, **options):
+        if isinstance(arguments[0], Sentences):  # the warm-up
+            return train(*arguments)
+        try:
+            while not unwound.wait(0.01):
+                progress(Step("Counting", 25, 100, "tokens"))
+        finally:
+            unwound.set()
+
+    async with using() as user:
+        monkeypatch.setattr(ngram_engine, "train", endless, raising=False)
+        await user.press("ctrl+r")
+        await user.sees("Counting", "25%", "tokens/s", "s left", "Esc Cancel")
+        await user.press("f4")
+        await user.run()
+        await user.sees("rows written", "Train…")
+        await user.press("1", "escape")
+        await user.sees("Cancelled.")
+        await user.until(unwound.is_set)
+        assert user.tab.model is None
+
+
+async def test_a_bug_in_a_job_is_reported_on_the_tab(monkeypatch):
+    async with using() as user:
+        monkeypatch.setattr(ngram_engine, "train", lambda *_, **__: 1 / 0, raising=False)
+        await user.run()
+        await user.sees("a bug: ZeroDivisionError")

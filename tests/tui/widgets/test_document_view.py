@@ -1,0 +1,29 @@
+from itertools import pairwise
+
+from hypothesis import given
+from hypothesis import strategies as st
+from rich.cells import cell_len
+
+from ngram_tui.views.plain import printable
+from ngram_tui.widgets.document_view import marks_among, wrap
+
+
+@given(st.text("ab  \n\r\t\0猫😀e\u0301", max_size=80), st.integers(2, 12))
+def test_rows_cover_the_text_and_fit(text, width):
+    rows = [text[start:stop] for start, stop in pairwise(wrap(text, width))]
+    assert "".join(rows) == text
+    for row in rows:
+        shown = row.removesuffix("\n").removesuffix("\r")
+        assert row and not {"\n", "\r"} & set(shown)
+        assert cell_len(printable(shown.removesuffix(" "))) <= width
+
+
+def test_rows_break_between_words_where_they_can():
+    assert wrap("one two three\r\nfour", 7) == [0, 8, 15, 19]
+
+
+@given(st.lists(st.tuples(st.integers(0, 30), st.integers(1, 9))), st.integers(0, 40))
+def test_every_mark_that_touches_a_row_is_found(spans, start):
+    marks = [(first, first + length, "") for first, length in spans]
+    touching = {mark for mark in marks if mark[0] < start + 5 and mark[1] > start}
+    assert touching <= set(marks_among(marks)(start, start + 5))

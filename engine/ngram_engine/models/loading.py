@@ -15,6 +15,7 @@ from ngram_engine.runtime.progress import Progress, silent
 from ngram_engine.text.files import StrPath, decode_chunks, open_bytes, whole_lines
 from ngram_engine.text.tokenizer import Tokenizer
 
+_CONVERT = "If it is ARPA, convert it: ngram-tui export FILE -o model.ngram --encoding latin-1"
 _reopening = threading.Lock()
 
 
@@ -37,7 +38,7 @@ def load_model(
             model = read_model(file, path, progress)
         else:
             chosen = Tokenizer(tokenizer or "whitespace", unit or "word")
-            blocks = whole_lines(decode_chunks(file, path, encoding), path)
+            blocks = whole_lines(decode_chunks(file, path, encoding, remedy=_CONVERT), path)
             model = read_arpa(blocks, path, chosen, progress)
     name, kind = model.tokenizer.name, model.tokenizer.unit
     if tokenizer not in (None, name) or unit not in (None, kind):

@@ -17,8 +17,9 @@ from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.progress import Progress, Step, silent
 from ngram_engine.runtime.workspace import IN_MEMORY, Workspace
 from ngram_engine.text.corpus import encode_corpus, keep_words, read_vocabulary
-from ngram_engine.text.files import StrPath
-from ngram_engine.text.passages import Source, no_text, read_passages
+from ngram_engine.text.files import StrPath, list_files
+from ngram_engine.text.passages import Sentences, Source, no_text, read_passages
+from ngram_engine.text.token_limit import check_files
 from ngram_engine.text.tokenizer import Tokenizer
 from ngram_engine.text.vocabulary import EOS, Vocabulary
 
@@ -97,7 +98,11 @@ def count_corpus(
             raise NgramError(message, setting="vocab")
         fixed = read_vocabulary(word_list, tokenizer, encoding)
     workspace = Workspace(options.get("memory"), options.get("temp_dir"))
-    encoded = encode_corpus(read_passages(corpus, encoding, progress), tokenizer, fixed, workspace)
+    source = corpus if isinstance(corpus, Sentences) else list_files(corpus)
+    if not isinstance(source, Sentences):
+        check_files(source, tokenizer, encoding)
+    passages = read_passages(source, encoding, progress)
+    encoded = encode_corpus(passages, tokenizer, fixed, workspace, progress)
     if not len(encoded.ids):
         raise no_text(corpus)
     if limited:

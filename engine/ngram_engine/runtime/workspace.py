@@ -65,11 +65,11 @@ class Workspace:
         weakref.finalize(array, self._held.pop, id(array))
         return array
 
-    def grown(self, array: NDArray[Element], length: int, share: float = 1) -> NDArray[Element]:
+    def grown(self, array: NDArray[Element], length: int) -> NDArray[Element]:
         """`array` if it has room for `length` items, else a copy with at least twice the room."""
         if length <= len(array):
             return array
-        larger = self.zeros(max(length, 2 * len(array)), array.dtype.type, share)
+        larger = self.zeros(max(length, 2 * len(array)), array.dtype.type)
         larger[: len(array)] = array
         return larger
 

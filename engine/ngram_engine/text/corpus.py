@@ -10,14 +10,15 @@ from ngram_engine.runtime.arrays import U32
 from ngram_engine.runtime.atomic import refuse_overwrite, write_text
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.parallel import map_parts, map_ranges, ranges
-from ngram_engine.runtime.progress import Progress, silent
+from ngram_engine.runtime.progress import Progress, Step, silent
 from ngram_engine.runtime.workspace import IN_MEMORY, Workspace
 from ngram_engine.text.files import Paths, StrPath, list_files, read_lines
 from ngram_engine.text.passages import Passage, no_text, read_passages
+from ngram_engine.text.token_limit import check_tokens
 from ngram_engine.text.tokenizer import Tokenizer
 from ngram_engine.text.vocabulary import EOS, RESERVED, Vocabulary
 
-MAX_TOKENS = (1 << 32) - 2  # positions, counts and nodes are 32-bit
+_COPIED = 1 << 24  # ids between two chances to cancel
 
 
 @dataclass(frozen=True)
@@ -32,20 +33,22 @@ def encode_corpus(
     tokenizer: Tokenizer,
     fixed: Vocabulary | None = None,
     workspace: Workspace = IN_MEMORY,
+    progress: Progress = silent,
 ) -> Corpus:
     """Tokenise on all cores. Words outside a `fixed` vocabulary become `<unk>`."""
     vocabulary = fixed or Vocabulary(workspace=workspace)
     ids, length = np.empty(0, np.uint32), 0
     for tokens in map_parts(lambda part: tokenizer.split(part.text, stream=part.stream), passages):
         stop = length + len(tokens)
-        if stop > MAX_TOKENS:
-            raise NgramError(
-                f"the text passes the limit of {MAX_TOKENS:,} tokens (2^32), sentence markers "
-                "included. Train on a part of it.",
-                setting="corpus",
-            )
-        # Ids are written once, so a tight budget is better spent on what counting rewrites.
-        ids = workspace.grown(ids, stop, share=1 / 8)
+        check_tokens(stop)
+        if stop > len(ids):
+            # Ids are written once, so a tight budget is better spent on what counting rewrites.
+            larger = workspace.zeros(max(stop, 2 * len(ids)), np.uint32, share=1 / 8)
+            for a, b in ranges(length, _COPIED):
+                if a:
+                    progress(Step("Making room", a, length, "tokens"))
+                larger[a:b] = ids[a:b]
+            ids = larger
         ids[length:stop] = tokens.ids(vocabulary, add=fixed is None)
         length = stop
     return Corpus(ids[:length], vocabulary, tokenizer)

@@ -4,6 +4,7 @@ import codecs
 import io
 import lzma
 import os
+import stat
 import sys
 import zlib
 from collections.abc import Iterable, Iterator
@@ -20,6 +21,7 @@ Paths = StrPath | Iterable[StrPath]
 
 BLOCK_BYTES = 1 << 20
 MAX_LINE = 1 << 28  # characters
+_NAME_IT = "Name its encoding with --encoding, such as latin-1, cp1252 or utf-16."
 _CLUTTER = {"thumbs.db", "desktop.ini", "__macosx"}
 
 
@@ -28,9 +30,15 @@ def is_clutter(name: str) -> bool:
     return name.startswith(".") or name.lower() in _CLUTTER
 
 
+class _Listed(list[str]):
+    """Files that were just found, so that a job's layers need not each look for them again."""
+
+
 def list_files(paths: Paths) -> list[str]:
     """Replace each folder by the files below it, in sorted order and without clutter."""
-    files: list[str] = []
+    if isinstance(paths, _Listed):
+        return paths
+    files = _Listed()
     for path in map(str, [paths] if isinstance(paths, str | Path) else paths):
         if os.path.isdir(path):
             files.extend(_walk(path, frozenset()))
@@ -59,9 +67,13 @@ def plain_size(files: Iterable[StrPath]) -> int | None:
     """The bytes that reading will give, or None if a file is compressed or a stream."""
     total = 0
     for file in files:
-        if _compression(file) or not os.path.isfile(file):
+        try:
+            status = os.stat(file)
+        except OSError:  # reading it will say why
             return None
-        total += os.path.getsize(file)
+        if _compression(file) or not stat.S_ISREG(status.st_mode):
+            return None
+        total += status.st_size
     return total
 
 
@@ -97,7 +109,7 @@ def _decoder(encoding: str) -> codecs.IncrementalDecoder:
 
 
 def decode_chunks(
-    file: BinaryIO, path: StrPath, encoding: str, *, translate: bool = True
+    file: BinaryIO, path: StrPath, encoding: str, *, translate: bool = True, remedy: str = _NAME_IT
 ) -> Iterator[str]:
     """Yield an open file's text as it comes. `translate` makes every line end a `\\n`."""
     decoder = io.IncrementalNewlineDecoder(_decoder(encoding), translate)
@@ -110,8 +122,7 @@ def decode_chunks(
         except UnicodeError as error:
             before = getattr(error, "object", b"")[: getattr(error, "start", 0)]
             raise NgramError(
-                f"this is not {encoding} text. Name its encoding with --encoding, "
-                "such as latin-1, cp1252 or utf-16.",
+                f"this is not {encoding} text. {remedy}",
                 path=path,
                 line=line + len((before + b".").splitlines()) - 1,
             ) from None

@@ -18,9 +18,21 @@ def test_a_model_made_on_disk_is_identical(tmp_path, monkeypatch, least):
 
 
 def test_too_many_tokens_are_refused(monkeypatch):
-    monkeypatch.setattr("ngram_engine.text.corpus.MAX_TOKENS", 5)
+    monkeypatch.setattr("ngram_engine.text.token_limit.MAX_TOKENS", 5)
     with pytest.raises(NgramError, match="limit of 5 tokens"):
         train(Sentences(["a b c d"]))
+
+
+@pytest.mark.parametrize("line", ["a b c\n", "<s>\na\nb\nc\n</s>\n"])
+def test_files_past_the_limit_are_refused_unread(monkeypatch, write, line):
+    files, steps = [write(f"{n}.txt", line * 10_000) for n in range(3)], []
+    monkeypatch.setattr("ngram_engine.text.token_limit._SAMPLES", 8)
+    monkeypatch.setattr("ngram_engine.text.token_limit.MAX_TOKENS", 100_000)
+    with pytest.raises(NgramError, match="limit of 100,000 tokens"):
+        train(files, progress=steps.append)
+    assert not steps
+    monkeypatch.setattr("ngram_engine.text.token_limit.MAX_TOKENS", 150_000)
+    assert train(files).training.tokens == 90_000
 
 
 def test_cancelling_at_any_step_leaves_the_old_model(write, tmp_path):

@@ -1,12 +1,15 @@
+from concurrent.futures import ThreadPoolExecutor
 from itertools import count, islice
 
-from ngram_engine.runtime.parallel import CORES, map_parts
+from ngram_engine.runtime.parallel import Workers, map_parts
 
 
 def test_keeps_order_and_reads_only_a_little_ahead():
     parts = count()
-    assert list(islice(map_parts(lambda n: n * n, parts), 5)) == [0, 1, 4, 9, 16]
-    assert next(parts) <= 5 + 2 * CORES + 1
+    with ThreadPoolExecutor(2) as pool:
+        squares = map_parts(lambda n: n * n, parts, Workers(pool, 2))
+        assert list(islice(squares, 5)) == [0, 1, 4, 9, 16]
+    assert next(parts) == 5 + 2 * 2
 
 
 def test_a_part_may_have_parts():

@@ -1,0 +1,43 @@
+"""The most tokens that one model can be trained on, and refusing more before reading them."""
+
+from ngram_engine.runtime.errors import NgramError, blaming
+from ngram_engine.text.files import plain_size, read_chunks
+from ngram_engine.text.passages import is_stream
+from ngram_engine.text.tokenizer import Tokenizer
+
+MAX_TOKENS = (1 << 32) - 2  # positions, counts and nodes are 32-bit
+_SAMPLES = 256
+_SAMPLE_BYTES = 1 << 14
+_MARGIN = 1.1  # samples may mislead, so a closer call waits for the exact count
+
+
+def check_tokens(tokens: int) -> None:
+    if tokens > MAX_TOKENS:
+        raise NgramError(
+            f"the text passes the limit of {MAX_TOKENS:,} tokens (2^32), sentence markers "
+            "included. Train on a part of it.",
+            setting="corpus",
+        )
+
+
+def check_files(files: list[str], tokenizer: Tokenizer, encoding: str) -> None:
+    """Judge plain files by evenly spaced samples. A stream's length is known only by reading it."""
+    sizes = [plain_size([file]) or 0 for file in files]
+    if 3 * sum(sizes) // 2 <= MAX_TOKENS:  # no text is denser than `a` on every line
+        return
+    step = -(-sum(sizes) // _SAMPLES)
+    start, estimate = 0, 0.0
+    for file, size in zip(files, sizes, strict=True):
+        for offset in range(-start % step, size, step):
+            estimate += step * _density(file, offset, tokenizer, encoding)
+        start += size
+    check_tokens(int(estimate / _MARGIN))
+
+
+def _density(path: str, offset: int, tokenizer: Tokenizer, encoding: str) -> float:
+    """Tokens a byte, near `offset`."""
+    stream = is_stream(next(read_chunks(path, encoding), ""))
+    with blaming(path), open(path, "rb") as file:
+        file.seek(offset - offset % 4)  # keeps UTF-16 and UTF-32 in step
+        sample = file.read(_SAMPLE_BYTES)
+    return len(tokenizer.split(sample.decode(encoding, "ignore"), stream=stream)) / len(sample)

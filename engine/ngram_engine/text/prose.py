@@ -29,6 +29,7 @@ _ABBREVIATIONS = _packed(
     "aug sept oct nov pp vol"
 )
 _ETC = int(_packed("etc")[0])
+_UNK = int(_packed("<unk>")[0])
 _DOT, _HYPHEN, _COMMA, _COLON, _SLASH, _I, _N, _T = b".-,:/Int"
 
 # What the next word needs, to begin a new sentence.
@@ -134,6 +135,8 @@ def split_prose(
             inside = True
         if kind <= EXTEND:
             end = _word_end(data, classes, i)
+        elif load_eight(data, i) & 0xFFFFFFFFFF == _UNK:  # prepared corpora hold it
+            end = i + 5
         else:
             end = _next_character(classes, i)
             if kind == APOSTROPHE and _among(_folded(data, end, _run_end(classes, end)), _CLITICS):

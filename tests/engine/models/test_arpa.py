@@ -158,6 +158,21 @@ def test_markers_in_text_and_spaces_survive(tmp_path, unit):
     assert score_sentences(reread, lines) == pytest.approx(score_sentences(model, lines), abs=1e-5)
 
 
+def test_unigrams_get_the_second_order_that_kenlm_needs(tmp_path):
+    export_arpa(train(Sentences(["a b"]), 1), tmp_path / "model.arpa")
+    assert (tmp_path / "model.arpa").read_text().endswith("\n\\2-grams:\n\n\\end\\\n")
+
+
+def test_another_encoding_is_converted_as_the_error_says(write, cli, tmp_path):
+    path = write("model.arpa", ARPA.replace("dog", "dög").encode("latin-1"))
+    with pytest.raises(NgramError, match=r"line 10: .* export FILE -o model.ngram --encoding"):
+        load_model(path)
+    cli("export", path, "-o", tmp_path / "model.ngram", "--encoding", "latin-1")
+    assert score_sentences(load_model(tmp_path / "model.ngram"), ["cat dög"]) == pytest.approx(
+        SCORES[0]
+    )
+
+
 def test_zero_probabilities_are_refused(tmp_path):
     with pytest.raises(NgramError, match="ARPA cannot express"):
         export_arpa(train(Sentences(["a b"]), 2, "mle"), tmp_path / "m.arpa")

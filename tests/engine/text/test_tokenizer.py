@@ -29,6 +29,7 @@ def sentences(text, *settings, stream=False):
         ('"Why?" she said. "No." He left.', '" why ? " she said . | " no . " | he left .'),
         ("Wait... what?! So do I. ok", "wait ... what ? ! | so do i . | ok"),
         ("well-known -- see example.com", "well-known -- see example.com"),
+        ("the <unk>'s <unk>, <un>", "the <unk> 's <unk> , < un >"),
         ("one\n\n  \ntwo", "one | two"),
         ("我爱猫。你呢", "我 爱 猫 。 | 你 呢"),
         ("किताब पढ़ो", "किताब पढ़ो"),

@@ -120,7 +120,13 @@ def test_a_closed_pipe_is_quiet(model, write):
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.readline()
         process.stdout.close()
-        assert process.stderr.read() == b""
+        assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+def test_a_missing_path_is_not_taken_for_a_command(cli):
+    status, _, err = cli("no-such-essay.md")
+    assert status == 2
+    assert "no-such-essay.md: no such file" in err
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs signals")

@@ -12,7 +12,7 @@ import typer
 
 from ngram_engine import __version__
 from ngram_engine.runtime.compiling import on_first_compile
-from ngram_engine.runtime.errors import NgramError
+from ngram_engine.runtime.errors import NgramError, blaming
 from ngram_tui.commands import classify, datasets, models, spell
 from ngram_tui.commands.output import note, show_lines
 
@@ -65,6 +65,9 @@ def run(arguments: list[str]) -> int:
             return run_app(Path(arguments[0]) if arguments else None)
         build_cli(command)(arguments, prog_name="ngram-tui")
     except SystemExit as stop:
+        if isinstance(stop.__context__, BrokenPipeError):
+            # The reader had enough, as `head` does. What `spell` was printing was a finding.
+            return int(command == "spell")
         return int(stop.code or 0)
     except (NgramError, OSError) as error:
         note(f"ngram-tui: {error}")
@@ -80,7 +83,12 @@ def run(arguments: list[str]) -> int:
 def _wants_app(arguments: list[str]) -> bool:
     if "_NGRAM_TUI_COMPLETE" in os.environ:
         return False
-    return not arguments or (len(arguments) == 1 and os.path.exists(arguments[0]))
+    if len(arguments) != 1 or arguments[0].startswith("-"):
+        return not arguments
+    if "." in arguments[0] or os.sep in arguments[0]:  # not a mistyped command
+        with blaming(arguments[0]):
+            os.stat(arguments[0])
+    return os.path.exists(arguments[0])
 
 
 def main() -> None:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from rich.table import Table
 from rich.text import Text
 
+from ngram_engine.datasets.wording import count
 from ngram_engine.models.count_statistics import CountStatistics
 from ngram_tui.views.tables import Column, Grid, facts
 
@@ -18,13 +19,17 @@ if TYPE_CHECKING:
 _BAR = 24  # cells
 
 
+def corpus_size(tokens: int, sentences: int) -> str:
+    return f"{count(tokens, 'token')} in {count(sentences, 'sentence')}"
+
+
 def model_summary(model: "LanguageModel") -> Table:
     pairs: list[tuple[str, object]] = [
         ("Model", f"{model.order}-gram, {model.tokenizer.unit}s, {model.tokenizer.name} tokenizer")
     ]
     if training := model.training:
         pairs.append(("Smoothing", training.smoothing))
-        pairs.append(("Corpus", f"{training.tokens:,} tokens in {training.sentences:,} sentences"))
+        pairs.append(("Corpus", corpus_size(training.tokens, training.sentences)))
     pairs.append(("Vocabulary", f"{len(model.vocabulary):,} with <unk>, <s> and </s>"))
     pairs += [(f"{order}-grams", f"{size:,}") for order, size in enumerate(model.ngrams, 1)]
     return facts(*pairs, *(("Note", note) for note in (training.notes if training else ())))
@@ -58,7 +63,7 @@ def comparison_grid(results: Iterable["Comparison"]) -> Grid:
 
 
 def commonest_grid(model: "LanguageModel", order: int) -> Grid:
-    rows = [(" ".join(words), count) for words, count in model.commonest(order)]
+    rows = [(" ".join(words), times) for words, times in model.commonest(order)]
     return Grid([Column(f"{order}-gram"), Column("Count", ",")], rows)
 
 

@@ -40,11 +40,12 @@ def export_arpa(model: LanguageModel, path: StrPath, *, progress: Progress = sil
         numbers = log_probs[order - 1][a:b], weights[order - 1][a:b]
         return text[: _format(rows, *numbers, vocabulary.listing, vocabulary.offsets, text)]
 
-    done, total = 0, sum(model.ngrams)
+    # KenLM refuses a file of unigrams alone, and an empty second order changes no score.
+    done, total, sections = 0, sum(model.ngrams), [*model.ngrams, 0][: max(model.order, 2)]
     with output_file(path) as file:
-        sizes = "".join(f"ngram {order}={size}\n" for order, size in enumerate(model.ngrams, 1))
+        sizes = "".join(f"ngram {order}={size}\n" for order, size in enumerate(sections, 1))
         file.write(f"\\data\\\n{sizes}".encode())
-        for order, size in enumerate(model.ngrams, 1):
+        for order, size in enumerate(sections, 1):
             file.write(f"\n\\{order}-grams:\n".encode())
             parts = [(order, a, b) for a, b in ranges(size, _LINES)]
             for (_, a, b), text in zip(parts, map_parts(lines, parts), strict=True):

@@ -27,7 +27,7 @@ def stats(
     encoding: Encoding = "utf-8",
     json: Json = False,
 ) -> None:
-    """Show frequencies of frequencies, unseen mass and adjusted counts.
+    """Show N_C, unseen mass, adjusted counts and their plot.
 
     \b
     Example:
@@ -78,13 +78,16 @@ def tokenize(
     encoding: Encoding = "utf-8",
     json: Json = False,
 ) -> None:
-    """Write a token stream: a token a line, sentences between <s> and </s>.
+    """Write a token stream.
+
+    It has a token on each line, and each sentence between <s> and </s>.
 
     \b
     Example:
       ngram-tui tokenize train_reviews.txt -o train_tokens.txt
     """
     from ngram_engine import write_token_stream
+    from ngram_tui.views.models import corpus_size
 
     with progress_line(streaming=output == "-") as progress:
         tokens, sentences = write_token_stream(
@@ -95,4 +98,4 @@ def tokenize(
     if json:
         show_json({"tokens": tokens, "sentences": sentences})
     else:
-        show_lines([f"Wrote {tokens:,} tokens in {sentences:,} sentences to {printable(output)}."])
+        show_lines([f"Wrote {corpus_size(tokens, sentences)} to {printable(output)}."])

@@ -2,4 +2,10 @@
 
 from collections.abc import Callable
 
-COMMANDS: dict[str, Callable[..., None]] = {}
+from ngram_tui.commands.classify import predicting, sweeping, training
+
+COMMANDS: dict[str, Callable[..., None]] = {
+    "classify": training.classify,
+    "predict": predicting.predict,
+    "sweep": sweeping.sweep,
+}

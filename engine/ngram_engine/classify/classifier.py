@@ -1,0 +1,186 @@
+"""A trained classifier: weights on the n-grams of one trie for each unit."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial, reduce
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ngram_engine.classify.encoding import PIECE, cut_anywhere
+from ngram_engine.classify.evidence import Occurrences, credit, strongest
+from ngram_engine.classify.features import Features, tf_idf
+from ngram_engine.classify.results import BLANK, Explanation, Prediction, rival_of, softmax
+from ngram_engine.classify.sparse import Rows
+from ngram_engine.models.language_model import Origin
+from ngram_engine.runtime.arrays import F32, F64
+from ngram_engine.runtime.parallel import Workers, map_parts
+from ngram_engine.runtime.progress import Progress, Step, silent
+from ngram_engine.text.tokenizer import Tokens
+from ngram_engine.text.vocabulary import MISSING
+
+EXPLAINED = 1 << 18  # the characters of a text, from its start, in which evidence is looked for
+_BLOCK_SCORES = 1 << 19  # texts times labels, scored at once
+_SHORT = 1 << 17  # characters scored at once: their nodes stay in the cache
+
+
+@dataclass(frozen=True)
+class UnitWeights:
+    """What the words, or the characters, of a text add to each label's score."""
+
+    features: Features
+    language: Rows  # by feature and label: times the count, over the root of the text's length
+    unknown: F32  # by label: the same for every token, whatever it is
+    idf: F32  # by feature; 0 where the linear model does not use it
+    linear: Rows  # by feature and label: times the TF-IDF value
+
+    def scores(self, counts: Rows) -> F64:
+        labels, lengths = len(self.unknown), self.features.lengths(counts)[:, None]
+        scores = counts.times(self.language, labels) + lengths * self.unknown
+        scores /= np.sqrt(np.maximum(lengths, 1))
+        return scores + tf_idf(counts, self.idf).times(self.linear, labels)
+
+    def occurrences(self, tokens: Tokens, label: int, rival: int) -> Occurrences:
+        """What each n-gram of a text adds to the lead of `label` over `rival`."""
+        nodes = self.features.trie.lookup(tokens.ids(self.features.vocabulary))
+        levels, last_tokens = np.nonzero(nodes != MISSING)
+        features = nodes[levels, last_tokens] + self.features.firsts[levels]
+        distinct, which, times = np.unique(features, return_inverse=True, return_counts=True)
+        counts = Rows(np.array([0, len(times)]), distinct.astype(np.int32), times.astype("f"))
+        language, linear = (
+            weights.column(distinct, label) - weights.column(distinct, rival)
+            for weights in (self.language, self.linear)
+        )
+        language[distinct < self.features.firsts[1]] += self.unknown[label] - self.unknown[rival]
+        each = language / np.sqrt(len(tokens)) + linear * tf_idf(counts, self.idf).values / times
+        return Occurrences(last_tokens, levels + 1, each[which])
+
+
+class _Piece(NamedTuple):
+    """A part of a text that is too long to tokenise at once."""
+
+    text: str
+    last: bool
+
+
+class _Counted(NamedTuple):
+    counts: list[Rows]  # by unit
+    start: str  # of the text
+    last: bool
+
+    def plus(self, later: "_Counted") -> "_Counted":
+        pairs = zip(self.counts, later.counts, strict=True)
+        return _Counted([Rows.stack(pair).total() for pair in pairs], self.start, later.last)
+
+
+@dataclass(eq=False)
+class Classifier:
+    """Made by `train_classifier` or `load_classifier`. Threads may share it."""
+
+    labels: list[str]
+    units: list[UnitWeights] = field(repr=False)
+    bias: F32 = field(repr=False)
+    blend: dict[str, float] = field(repr=False)  # each component's weight, for people to read
+    origin: Origin | None = None
+
+    def predict(self, texts: Sequence[str], progress: Progress = silent) -> list[Prediction]:
+        """Each text's label, and the probability that it is right."""
+        texts = [texts] if isinstance(texts, str) else texts
+        predictions: list[Any] = []
+        for block in self.answers(texts):
+            predictions += block
+            progress(Step("Classifying", len(predictions), len(texts), "documents"))
+        return predictions
+
+    def explain(self, text: str, against: str | None = None, top: int = 10) -> Explanation:
+        """The n-grams that put the label ahead of `against`, or else of the runner-up."""
+        pieces = (self._count_piece(_Piece(piece, False), True) for piece in cut_anywhere(text))
+        whole = reduce(_Counted.plus, pieces)
+        return self._explain(whole.counts, whole.start, against, top)
+
+    def answers(
+        self,
+        texts: Iterable[str | Iterable[str]],
+        explain: bool = False,
+        workers: Workers | None = None,
+    ) -> Iterator[Sequence[Prediction | Explanation]]:
+        """Stream the answers, in order and in batches. A long text may come as its chunks."""
+        held = None
+        for found in map_parts(partial(self._answer, explain), self._parts(texts), workers):
+            if not isinstance(found, _Counted):
+                yield found
+                continue
+            held = held.plus(found) if held else found
+            if not held.last:
+                yield []  # lets the caller report progress, or cancel
+                continue
+            yield [self._explain(held.counts, held.start)] if explain else self._decide(held.counts)
+            held = None
+
+    def _parts(self, texts: Iterable[str | Iterable[str]]) -> Iterator[list[str] | _Piece]:
+        block: list[str] = []
+        room, overhead = _SHORT, 1 + _SHORT * len(self.labels) // _BLOCK_SCORES
+        for text in texts:
+            short = isinstance(text, str) and len(text) <= PIECE
+            if block and (room <= 0 or not short):
+                yield block
+                block, room = [], _SHORT
+            if isinstance(text, str) and short:
+                block.append(text)
+                room -= max(len(text), overhead)
+            else:
+                yield from (_Piece(piece, False) for piece in cut_anywhere(text))
+                yield _Piece("", True)
+        if block:
+            yield block
+
+    def _answer(
+        self, explain: bool, part: list[str] | _Piece
+    ) -> Sequence[Prediction | Explanation] | _Counted:
+        if isinstance(part, _Piece):
+            return self._count_piece(part, explain)
+        return list(map(self.explain, part)) if explain else self._decide(self._count(part))
+
+    def _count_piece(self, piece: _Piece, explain: bool) -> _Counted:
+        return _Counted(self._count([piece.text]), piece.text[: EXPLAINED * explain], piece.last)
+
+    def _explain(
+        self, counts: list[Rows], start: str, against: str | None = None, top: int = 10
+    ) -> Explanation:
+        if not len(counts[0].columns):
+            return BLANK
+        probabilities = self._probabilities(counts)[0]
+        ranked = np.argsort(-probabilities, kind="stable").tolist()
+        rival = rival_of(self.labels, ranked, against)
+        ranking = [(self.labels[label], float(probabilities[label])) for label in ranked]
+        shown, *finer = (unit.features.tokenizer.split(start) for unit in self.units)
+        evidence = []
+        if len(shown):
+            found = self.units[0].occurrences(shown, ranked[0], rival)
+            for unit, tokens in zip(self.units[1:], finer, strict=True):
+                found = credit(found, shown, unit.occurrences(tokens, ranked[0], rival), tokens)
+            evidence = strongest(shown, self.units[0].features.tokenizer, found, top)
+        return Explanation(*ranking[0], self.labels[rival], ranking, evidence)
+
+    def _count(self, texts: Sequence[str]) -> list[Rows]:
+        return [unit.features.count(texts) for unit in self.units]
+
+    def _probabilities(self, counts: list[Rows]) -> F64:
+        scores = (unit.scores(rows) for unit, rows in zip(self.units, counts, strict=True))
+        return softmax(sum(scores, self.bias.astype(np.float64)))
+
+    def _decide(self, counts: list[Rows]) -> list[Prediction]:
+        probabilities = self._probabilities(counts)
+        blank = np.diff(counts[0].bounds) == 0
+        labels = np.array(self.labels, object)[probabilities.argmax(axis=1)]
+        confidences = probabilities.max(axis=1).astype(object)
+        labels[blank] = confidences[blank] = None
+        return list(map(Prediction, labels, confidences))
+
+    def __reduce_ex__(self, protocol: Any) -> Any:
+        """One that has a file goes to another process as its path, and is opened there once."""
+        if self.origin is None:
+            return super().__reduce_ex__(protocol)
+        from ngram_engine.classify.classifier_file import reopen
+
+        return reopen, (self.origin,)

@@ -1,0 +1,115 @@
+"""The classifier file. docs/classify.md describes it."""
+
+import threading
+from dataclasses import asdict
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from ngram_engine.classify.classifier import Classifier, UnitWeights
+from ngram_engine.classify.features import Features
+from ngram_engine.classify.methods import MAX_N, UNITS
+from ngram_engine.classify.results import MAX_LABELS, Predictor
+from ngram_engine.classify.sparse import Rows
+from ngram_engine.counts.trie import Trie
+from ngram_engine.models.language_model import Origin
+from ngram_engine.models.loading import origin_of
+from ngram_engine.runtime.array_file import (
+    Arrays,
+    Format,
+    read_arrays,
+    require,
+    vector,
+    write_arrays,
+)
+from ngram_engine.runtime.arrays import F32
+from ngram_engine.runtime.errors import NgramError
+from ngram_engine.runtime.progress import Progress, silent
+from ngram_engine.text.files import StrPath, open_bytes
+from ngram_engine.text.tokenizer import Tokenizer
+from ngram_engine.text.vocabulary import Vocabulary
+
+FORMAT = Format("classifier", b"\x89NGRAMCL", 1)
+_LARGEST = 1e6  # far above any real weight, and far below where a sum of them could overflow
+
+_reopening = threading.Lock()
+
+
+def save_classifier(classifier: Predictor, path: StrPath, *, progress: Progress = silent) -> None:
+    """Write a classifier file atomically."""
+    if not isinstance(classifier, Classifier):
+        raise NgramError("the textbook rule cannot be saved. Use the default.", setting="save")
+    units, arrays = [], {"bias": classifier.bias}
+    for number, unit in enumerate(classifier.units):
+        features, prefix = unit.features, f"{number}."
+        units.append({"tokenizer": asdict(features.tokenizer), "order": features.trie.order})
+        own: Arrays = {
+            "vocabulary": features.vocabulary.listing,
+            **features.trie.to_arrays(),
+            "unknown": unit.unknown,
+            **unit.language.to_arrays("language."),
+            "idf": unit.idf,
+            **unit.linear.to_arrays("linear."),
+        }
+        arrays |= {prefix + name: array for name, array in own.items()}
+    header = {"labels": classifier.labels, "units": units, "blend": classifier.blend}
+    write_arrays(path, FORMAT, header, arrays, progress)
+    classifier.origin = origin_of(path)
+
+
+def load_classifier(path: StrPath, *, progress: Progress = silent) -> Classifier:
+    """Open a classifier file, checking all of it."""
+    with open_bytes(path) as file, read_arrays(file, path, FORMAT, progress) as (header, arrays):
+        labels, units = header["labels"], header["units"]
+        require(type(labels) is list and all(type(label) is str for label in labels))
+        require(2 <= len(set(labels)) == len(labels) <= MAX_LABELS, "its labels are invalid")
+        require(type(units) is list and 1 <= len(units) <= len(UNITS))
+        require(f"{len(units)}.vocabulary" not in arrays)
+        return Classifier(
+            labels,
+            [_unit(unit, arrays, f"{number}.", len(labels)) for number, unit in enumerate(units)],
+            _sound(vector(arrays, "bias", np.float32, len(labels))),
+            {name: float(weight) for name, weight in dict(header["blend"]).items()},
+            origin_of(path),
+        )
+
+
+def _unit(saved: dict[str, Any], arrays: Arrays, prefix: str, labels: int) -> UnitWeights:
+    order, name, unit = saved["order"], saved["tokenizer"]["name"], saved["tokenizer"]["unit"]
+    require(type(order) is int and 1 <= order <= MAX_N)
+    require(name in ("prose", "whitespace") and unit in UNITS, "its tokenizer is unknown")
+    vocabulary = Vocabulary.from_saved(vector(arrays, prefix + "vocabulary", np.uint8))
+    trie = Trie.from_arrays(arrays, order, len(vocabulary), prefix)
+    features = Features(Tokenizer(name, unit), vocabulary, trie)
+    require(features.size <= np.iinfo(np.int32).max)
+    language, linear = (
+        Rows.from_arrays(arrays, prefix + part, features.size, labels)
+        for part in ("language.", "linear.")
+    )
+    unknown = vector(arrays, prefix + "unknown", np.float32, labels)
+    idf = vector(arrays, prefix + "idf", np.float32, features.size)
+    for values in (language.values, linear.values, unknown, idf):
+        _sound(values)
+    return UnitWeights(features, language, unknown, idf, linear)
+
+
+def _sound(values: F32) -> F32:
+    in_range = values.min(initial=0) >= -_LARGEST and values.max(initial=0) <= _LARGEST
+    require(in_range, "it holds impossible weights")
+    return values
+
+
+def reopen(origin: Origin) -> Classifier:
+    """Unpickle a classifier: open its file, once in each process."""
+    with _reopening:
+        return _reopened(origin)
+
+
+@lru_cache(maxsize=2)
+def _reopened(origin: Origin) -> Classifier:
+    classifier = load_classifier(origin.path)
+    if classifier.origin != origin:
+        message = "this classifier changed while it was in use. Run again."
+        raise NgramError(message, path=origin.path)
+    return classifier

@@ -1,0 +1,68 @@
+"""Training documents as examples of a workable size, and the folds that hold some of them out."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ngram_engine.classify.encoding import cut_anywhere
+from ngram_engine.classify.results import number_labels
+from ngram_engine.runtime.arrays import I64
+
+_FOLDS = 5
+_RUNS = 10  # stretches of neighbouring examples that each label is cut into
+_ENOUGH_HELD_OUT = 1000
+_MOST_HELD_OUT = 4000
+_MOST_SCORES = 1 << 21  # held-out examples times labels
+_SHORTEST_PIECE, _LONGEST_PIECE = 500, 1 << 15  # characters
+
+
+@dataclass(frozen=True)
+class Examples:
+    labels: list[str]
+    texts: list[str]
+    targets: I64  # positions in `labels`
+    groups: list[Hashable]  # examples that must not be held out from each other
+
+    @classmethod
+    def of(
+        cls, texts: Sequence[str], labels: Sequence[str], authors: Sequence[str | None] | None
+    ) -> "Examples":
+        """Blank texts are left out. Long ones are cut, so that one file a label is enough."""
+        kept = [i for i, text in enumerate(texts) if text and not text.isspace()]
+        names, targets = number_labels([labels[i] for i in kept])
+        totals = np.bincount(targets, [len(texts[i]) for i in kept])
+        sizes = (totals // _FOLDS).clip(_SHORTEST_PIECE, _LONGEST_PIECE).astype(int).tolist()
+        # Where a label is one author's, as in authorship, holding authors out would hold out all.
+        written = {(label, author) for label, author in zip(labels, authors or (), strict=False)}
+        by_author = authors if len(written) >= _FOLDS * len(names) else None
+        pieces, piece_targets, groups = [], [], list[Hashable]()
+        for i, target in zip(kept, targets.tolist(), strict=True):
+            for piece in cut_anywhere(texts[i], sizes[target]):
+                pieces.append(piece)
+                piece_targets.append(target)
+                groups.append((by_author[i],) if by_author and by_author[i] else piece)
+        return cls(names, pieces, np.array(piece_targets), groups)
+
+    def folds(self, seed: int) -> Iterator[tuple[I64, I64]]:
+        """(training, held-out) positions, until enough examples have been held out.
+
+        Neighbours often share a thread, a source or a day. They are held out together, since
+        split at random they would make the classifier look surer than it is on new text.
+        """
+        random, sizes = np.random.default_rng(seed), np.bincount(self.targets)
+        ranks = np.argsort(np.argsort(self.targets, kind="stable"))
+        ranks -= (np.cumsum(sizes) - sizes)[self.targets]
+        runs = ranks * np.minimum(sizes, _RUNS)[self.targets] // sizes[self.targets]
+        folds = (runs + random.integers(_FOLDS, size=len(sizes))[self.targets]) % _FOLDS
+        firsts: dict[Hashable, int] = {}
+        folds = folds[[firsts.setdefault(group, i) for i, group in enumerate(self.groups)]]
+        room, held_out = min(_MOST_HELD_OUT, _MOST_SCORES // len(sizes)), 0
+        for fold in range(_FOLDS):
+            remain = np.bincount(self.targets[folds != fold], minlength=len(sizes))
+            held = (folds == fold) & (remain > 0)[self.targets]
+            scored = np.sort(random.permutation(np.flatnonzero(held))[: room - held_out])
+            if len(scored):
+                yield np.flatnonzero(~held), scored
+            if (held_out := held_out + len(scored)) >= min(_ENOUGH_HELD_OUT, room):
+                return

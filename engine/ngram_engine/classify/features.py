@@ -1,0 +1,64 @@
+"""The n-grams of one unit as numbered features: a feature is a node of the shared trie."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ngram_engine.classify.encoding import Encoded, encode_texts
+from ngram_engine.classify.sparse import Rows
+from ngram_engine.counts.counting import count_ngrams
+from ngram_engine.counts.trie import Trie
+from ngram_engine.runtime.arrays import F32, F64, I64, U32
+from ngram_engine.runtime.progress import Progress
+from ngram_engine.text.tokenizer import Tokenizer
+from ngram_engine.text.vocabulary import Vocabulary
+
+
+@dataclass(frozen=True)
+class Features:
+    tokenizer: Tokenizer
+    vocabulary: Vocabulary
+    trie: Trie
+
+    @classmethod
+    def of(
+        cls, texts: Sequence[str], tokenizer: Tokenizer, order: int, progress: Progress
+    ) -> tuple["Features", Encoded]:
+        """Every n-gram of the texts, and the texts as ids."""
+        vocabulary = Vocabulary()
+        encoded = encode_texts(texts, tokenizer, vocabulary, add=True, progress=progress)
+        trie = count_ngrams(encoded.ids, len(vocabulary), order, progress=progress).trie
+        return cls(tokenizer, vocabulary, trie), encoded
+
+    @cached_property
+    def firsts(self) -> I64:
+        """The first feature of each level, and then how many there are."""
+        return np.cumsum([0, *self.trie.sizes])
+
+    @property
+    def size(self) -> int:
+        return int(self.firsts[-1])
+
+    def lengths(self, counts: Rows) -> F64:
+        """How many tokens each text has."""
+        return counts.sums(counts.values * (counts.columns < len(self.vocabulary)))
+
+    def count_ids(self, ids: U32, bounds: I64) -> Rows:
+        return Rows.tally(self.trie.lookup(ids), self.firsts, bounds)
+
+    def count(self, texts: Sequence[str]) -> Rows:
+        """How often each text has each feature."""
+        tokens, bounds = self.tokenizer.split_texts(texts)
+        return self.count_ids(tokens.ids(self.vocabulary), bounds)
+
+
+def tf_idf(counts: Rows, idf: F32) -> Rows:
+    """(1 + log count) times idf, each row scaled to length 1."""
+    values = np.log(counts.values)
+    values += 1
+    values *= idf.take(counts.columns)
+    norms = np.sqrt(counts.sums(values * values)).astype(np.float32)
+    values /= np.where(norms > 0, norms, np.float32(1)).repeat(np.diff(counts.bounds))
+    return counts._replace(values=values)

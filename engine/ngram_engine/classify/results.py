@@ -1,0 +1,75 @@
+"""What any classifier answers."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from ngram_engine.runtime.arrays import F64
+from ngram_engine.runtime.errors import NgramError
+from ngram_engine.runtime.progress import Progress, silent
+
+MAX_LABELS = 10_000
+
+
+class Prediction(NamedTuple):
+    """Both are None for a blank text."""
+
+    label: str | None
+    confidence: float | None
+
+
+class Evidence(NamedTuple):
+    """An n-gram's share of a decision: above 0 for the label, below 0 for its rival."""
+
+    ngram: str
+    weight: float
+    spans: list[tuple[int, int]]  # (start, stop) of each occurrence, in characters of the text
+
+
+class Explanation(NamedTuple):
+    label: str | None
+    confidence: float | None
+    rival: str | None
+    ranking: list[tuple[str, float]]  # every label's probability, highest first
+    evidence: list[Evidence]  # for the label, strongest first; then the strongest against it
+
+
+BLANK = Explanation(None, None, None, [], [])
+
+
+class Predictor(Protocol):
+    @property
+    def labels(self) -> list[str]: ...
+
+    def predict(self, texts: Sequence[str], progress: Progress = silent) -> list[Prediction]: ...
+
+    def explain(self, text: str, against: str | None = None, top: int = 10) -> Explanation: ...
+
+
+def number_labels(labels: Sequence[str]) -> tuple[list[str], np.ndarray]:
+    """The distinct labels, sorted, and each document's position among them."""
+    names = sorted(set(labels))
+    if len(names) < 2:
+        found = f"only one label, '{names[0]}'" if names else "no labelled text"
+        raise NgramError(f"the training data has {found}. A classifier needs at least two labels.")
+    if len(names) > MAX_LABELS:
+        raise NgramError(
+            f"the training data has {len(names):,} labels, and the limit is {MAX_LABELS:,}. "
+            "Check that --label names the right column.",
+            setting="label",
+        )
+    numbers = {name: number for number, name in enumerate(names)}
+    return names, np.array([numbers[label] for label in labels])
+
+
+def softmax(scores: F64) -> F64:
+    """Each row of log weights as probabilities."""
+    weights = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    shares: F64 = weights / weights.sum(axis=-1, keepdims=True)
+    return shares
+
+
+def rival_of(labels: list[str], ranked: list[int], against: str | None) -> int:
+    """`against` if it is one of the losing labels, else the runner-up."""
+    return next((label for label in ranked[1:] if labels[label] == against), ranked[1])

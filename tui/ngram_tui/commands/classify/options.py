@@ -1,0 +1,36 @@
+"""What `classify` and `sweep` share."""
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+if TYPE_CHECKING:
+    from ngram_engine.classify.evaluation import Evaluation
+
+Data = Annotated[str, Argument(help="A dataset folder, a folder per label, or a table.")]
+Test = Annotated[
+    str | None,
+    Option(metavar="DATA", help="Test data. Default: the dataset's own, or a seeded fifth of it."),
+]
+_SCORES = ("accuracy", "interval", "baseline", "macro_f1", "calibration_error", "confusion")
+
+
+def evaluation_fields(evaluation: "Evaluation") -> dict[str, Any]:
+    """The JSON of a result. Every score is null where no true label is known."""
+    metrics, documents = evaluation.metrics, evaluation.documents
+    mistakes = (
+        {"document": documents[i].name, "true": documents[i].label}
+        | evaluation.predictions[i]._asdict()
+        for i in evaluation.mistakes()
+    )
+    return {
+        **{name: getattr(metrics, name, None) for name in _SCORES},
+        "labels": (metrics or evaluation.classifier).labels,
+        "per_label": [score._asdict() for score in metrics.per_label] if metrics else None,
+        "method": str(evaluation.method),
+        "train_documents": evaluation.trained_on,
+        "test_documents": len(documents),
+        "held_out": evaluation.held_out,
+        "notes": evaluation.notes,
+        "mistakes": list(mistakes),
+    }

@@ -22,6 +22,7 @@ from ngram_tui.widgets.ordered_keys import OrderedKeysApp
 class NgramApp(OrderedKeysApp):
     TITLE = "ngram-tui"
     CSS_PATH = "app.tcss"
+    ESCAPE_TO_MINIMIZE = False  # Esc cancels a job first
 
     def __init__(self, path: Path | None = None) -> None:
         super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
@@ -47,9 +48,9 @@ class NgramApp(OrderedKeysApp):
         return self.main
 
     def on_ready(self) -> None:
-        notice = "Compiling; this happens once"
+        notice = "Compiling, only this once"
         on_first_compile(lambda: self._announce(notice))
-        jobs.warm_up()
+        self.main.tab.prepare()
         self.watch(self, "theme", self._remember_theme, init=False)
 
     def _announce(self, words: str) -> None:
@@ -74,7 +75,7 @@ class NgramApp(OrderedKeysApp):
             tab = self.main.tab
             for owner, commands in ((tab, tab.COMMANDS), (self.main, COMMANDS)):
                 for key, action, title, _ in commands:
-                    yield _command(title.split(";")[0], key, partial(owner.run_action, action))
+                    yield _command(title.split(";")[0].replace("`", ""), key, partial(owner.run_action, action))
             for title, page in tab.pages.pages.items():
                 show = partial(tab.pages.show, page, focus=True)
                 yield _command(f"View: {title}", "", show)
@@ -87,6 +88,11 @@ class NgramApp(OrderedKeysApp):
     def action_toggle_dark(self) -> None:
         family = "ansi" if self.current_theme.ansi else "ngram"
         self.theme = f"{family}-{'light' if self.current_theme.dark else 'dark'}"
+
+    def action_help_quit(self) -> None:
+        """Ctrl+C, where there is nothing to copy."""
+        if self.screen is not self.main or not self.main.tab.cancel():
+            self.notify("Ctrl+Q quits.")
 
     async def action_quit(self) -> None:
         unsaved = next((tab for tab in self.main.tabs.values() if tab.unsaved), None)

@@ -90,10 +90,11 @@ class Runner:
 
         def run() -> None:
             try:
+                if kernels:
+                    job.pace.update(Step("Loading the engine"))
                 if before:
                     before.ended.wait()
                 if kernels:
-                    job(Step("Loading the engine"))
                     _import_engine()
                 job(Step("Starting"))
                 finish(done, work(job))
@@ -102,6 +103,18 @@ class Runner:
 
         job.start(run)
         return job
+
+    def warm_up(self, rehearse: Callable[[Job], object]) -> None:
+        """Load what the first job will need, unseen. That job waits for it."""
+        job = self._latest = Job(self._post)
+
+        def run() -> None:
+            # Whatever fails here fails again in the first job, where it is shown.
+            with suppress(Exception, Cancelled):
+                _import_engine()
+                rehearse(job)
+
+        job.start(run)
 
     def cancel(self) -> None:
         """A job that writes is heard out, since only it knows whether its file was written."""
@@ -116,20 +129,8 @@ def _import_engine() -> None:
         import ngram_engine.runtime.kernels  # noqa: F401
 
 
-def warm_up() -> None:
-    """Load the engine and its commonest kernels in the background, ahead of the first job."""
-    job = Job(lambda call: None)
-
-    def run() -> None:
-        # Whatever fails here fails again in the first job, where it is shown.
-        with suppress(Exception, Cancelled):
-            _import_engine()
-            from ngram_engine import Sentences, score, train
-
-            text = Sentences(["warm up the engine", "warm the engine up"])
-            score(train(text, progress=job), text, progress=job)
-
-    job.start(run)
+def busy() -> bool:
+    return bool(_running)
 
 
 def stop_all() -> bool:

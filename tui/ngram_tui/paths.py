@@ -1,5 +1,6 @@
 """Paths as people type them: `~`, quotation marks from a drag and drop, and `sample:NAME`."""
 
+import heapq
 import os
 from contextlib import suppress
 from pathlib import Path
@@ -37,10 +38,10 @@ def shorten(path: str | Path) -> str:
     return str(full)
 
 
-def complete(typed: str) -> str | None:
-    """`typed`, continued to the first entry of its folder that it begins."""
+def completions(typed: str, most: int = 50) -> list[str]:
+    """`typed`, continued to each entry of its folder that it begins."""
     if typed == "~":
-        return typed + os.sep
+        return [typed + os.sep]
     cut = max(typed.rfind("/"), typed.rfind(os.sep)) + 1
     if typed.startswith(SAMPLE):
         cut = max(cut, len(SAMPLE))
@@ -48,10 +49,9 @@ def complete(typed: str) -> str | None:
     with suppress(OSError, ValueError):
         names = [
             name
-            for name in os.listdir(resolve(folder))
+            for name in (os.listdir(resolve(folder)) if typed else ())
             if name.startswith(stem) and name.isprintable() and (stem or name[0] != ".")
         ]
-        if names:
-            found = folder + min(names)
-            return found + os.sep * resolve(found).is_dir()
-    return None
+        found = [folder + name for name in heapq.nsmallest(most, names)]
+        return [path + os.sep * os.path.isdir(resolve(path)) for path in found]
+    return []

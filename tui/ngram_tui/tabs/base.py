@@ -20,7 +20,7 @@ from ngram_tui.jobs import Cancelled, Job, Runner
 from ngram_tui.paths import SAMPLE, resolve, shorten
 from ngram_tui.preferences import Preferences
 from ngram_tui.views.tables import facts
-from ngram_tui.widgets.bars import Status
+from ngram_tui.widgets.bars import Status, duration
 from ngram_tui.widgets.dialogs import Export, Reading
 from ngram_tui.widgets.form import Form
 from ngram_tui.widgets.grid_view import GridView
@@ -62,7 +62,7 @@ class Tab(Vertical, can_focus=True):
 
     def __init__(self, preferences: Preferences, scratch: Callable[[], Path]) -> None:
         super().__init__(id=f"{self.NAME.lower()}-tab")
-        self.hint = "Tab goes to the form · Ctrl+N to the next view · 1 2 3 4 to a tab"
+        self.hint = "`Tab` to the form · `Ctrl+N` next view · `1` `2` `3` `4` tabs · `?` help"
         self.preferences, self.scratch = preferences, scratch
         self.form = Form(self.ROWS, self.MORE, self.VERB)
         self.status = Status()
@@ -70,7 +70,7 @@ class Tab(Vertical, can_focus=True):
         self.runner = Runner(self.call_later, self.fail)
         self.ran = self.form.values  # what the last job was started with
         self.inputs: list[Path] = []  # of the results on screen: never saved over
-        self.command_lines: list[str] = []
+        self._commands: dict[str, list[str]] = {}  # by view; under "", those of the others
         self._offered: dict[str, str] = {}
         self._restore()
 
@@ -88,6 +88,14 @@ class Tab(Vertical, can_focus=True):
         """Start the tab's job."""
         raise NotImplementedError
 
+    def prepare(self) -> None:
+        """The tab is on screen for the first time."""
+        if not self.runner.job:
+            self.runner.warm_up(self.rehearse)
+
+    def rehearse(self, job: Job) -> None:
+        """On a thread: do a tiny job, so that the first real one finds its code loaded."""
+
     def exports(self) -> list[Export]:
         """What can be saved, besides the tables in sight."""
         return []
@@ -95,6 +103,11 @@ class Tab(Vertical, can_focus=True):
     @property
     def unsaved(self) -> bool:
         return False
+
+    @property
+    def command_lines(self) -> list[str]:
+        """Those that give the result in sight."""
+        return self._commands.get(self.pages.current.title) or self._commands.get("", [])
 
     def attempt(self, begin: Callable[[Values], None]) -> None:
         """Begin a job with the form's values, unless one of them is wrong."""
@@ -125,16 +138,16 @@ class Tab(Vertical, can_focus=True):
             return
 
         def done(result: Result) -> None:
-            self.status.say(f"✓ {show(result)}", f"{time.monotonic() - job.began:.1f} s")
+            self.status.say(f"✓ {show(result)}", duration(time.monotonic() - job.began))
             self.post_message(self.Changed())
 
         job = self.runner.start(work, done, writes=writes, kernels=kernels)
         self.status.follow(job)
         self.post_message(self.Changed())
 
-    def succeeded(self, values: Values, *command_lines: str) -> None:
+    def succeeded(self, values: Values, *command_lines: str, view: str = "") -> None:
         """Note what gave the result that is now on screen, and remember it for the next run."""
-        self.command_lines = list(command_lines)
+        self._commands[view] = list(command_lines)
         self.inputs += values.paths().values()
         self.form.settle()
         paths = {

@@ -9,31 +9,37 @@ from rich.text import Text
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Container, HorizontalGroup
+from textual.containers import Container, HorizontalGroup, VerticalGroup
 from textual.screen import Screen
 from textual.widgets import Static
 
+from ngram_tui import jobs
 from ngram_tui.paths import is_sample, shorten
 from ngram_tui.preferences import Preferences
 from ngram_tui.tabs.base import Tab
 from ngram_tui.tabs.routing import tab_for
 from ngram_tui.views.plain import plain
-from ngram_tui.widgets.bars import Bar
+from ngram_tui.widgets.bars import Bar, Entry, Hint
 from ngram_tui.widgets.dialogs import Reading
 from ngram_tui.widgets.fields import PathField
-from ngram_tui.widgets.pages import takes_text
+from ngram_tui.widgets.pages import TALL, takes_text
 
 TABS = {"Train": "F2", "Classify": "F3", "Convert": "F4", "Spell": "F5"}
+_FORM_KEYS = [Entry("escape", "Esc", "Results"), Entry("browse", "^O", "Browse")]
+_RESULT_KEYS = [Entry("save", "^S", "Save"), Entry("form", "^F", "Form")]
+_SPARE_KEYS = [Entry("options", "^G", "More"), Entry("command_line", "^L", "Command line")]
 _LAST_KEYS = [
-    ("app.command_palette", "^P", "Palette"),
-    ("help", "F1", "Help"),
-    ("app.quit", "^Q", "Quit"),
+    Entry("app.command_palette", "^P", "Palette"),
+    Entry("help", "F1", "Help"),
+    Entry("app.quit", "^Q", "Quit"),
 ]
 
 
 class MainScreen(Screen[None]):
     AUTO_FOCUS = ""
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (TALL, "-tall")]  # noqa: RUF012
+    ALLOW_IN_MAXIMIZED_VIEW = "#top, #bottom"
     # Those with priority would otherwise be taken by a text field.
     BINDINGS: ClassVar[list[BindingType]] = [
         *(Binding(key.lower(), f"switch({name!r})", priority=True) for name, key in TABS.items()),
@@ -52,6 +58,9 @@ class MainScreen(Screen[None]):
         Binding("shift+tab", "move_focus(False)"),
         Binding("escape", "escape"),
         Binding("f1,question_mark", "help"),
+        Binding("right_square_bracket", "view(1)"),
+        Binding("left_square_bracket", "view(-1)"),
+        Binding("z", "zoom"),
         Binding("q", "app.quit"),
     ]
 
@@ -61,7 +70,7 @@ class MainScreen(Screen[None]):
         super().__init__()
         self._preferences, self._scratch, self._path = preferences, scratch, path
         self._tab_bar, self._key_bar = Bar("tabs"), Bar("keys")
-        self._hint, self._notice = Static(id="hint"), Static("ngram-tui", id="notice")
+        self._hint, self._notice = Hint(id="hint"), Static("ngram-tui", id="notice")
         self._waiting: dict[str, Tab.Offer] = {}  # for tabs that are not built yet
         self.tabs: dict[str, Tab] = {}
         self.tab = self._build(tab_for(path) if path else "Train")
@@ -75,13 +84,12 @@ class MainScreen(Screen[None]):
     def compose(self) -> ComposeResult:
         yield HorizontalGroup(self._tab_bar, self._notice, id="top")
         yield Container(self.tab, id="body")
-        yield self._hint
-        yield self._key_bar
+        yield VerticalGroup(self._hint, self._key_bar, id="bottom")
 
     def on_mount(self) -> None:
         self._show_bars()
         self.set_focus(self.tab)
-        self.watch(self, "focused", self._show_hint)
+        self.watch(self, "focused", self._follow_focus)
         if self._path:
             self.call_after_refresh(self.tab.open, self._path)
 
@@ -89,6 +97,7 @@ class MainScreen(Screen[None]):
         with self.app.batch_update():
             if name not in self.tabs:
                 await self.query_one("#body").mount(self._build(name))
+                self.tabs[name].prepare()
             self.tab = self.tabs[name]
             for tab in self.tabs.values():
                 tab.display = tab is self.tab
@@ -102,30 +111,38 @@ class MainScreen(Screen[None]):
         def mark(tab: Tab | None) -> str:
             return "" if not tab else "…" if tab.runner.job else "*" if tab.unsaved else ""
 
-        tabs = [(f"switch({n!r})", key, n + mark(self.tabs.get(n))) for n, key in TABS.items()]
-        self._tab_bar.show(tabs, [f"switch({self.tab.NAME!r})"])
-        first = ("escape", "Esc", "Cancel") if self.tab.runner.job else None
+        tab, cancel = self.tab, Entry("escape", "Esc", "Cancel")
+        tabs = [Entry(f"switch({n!r})", key, n + mark(self.tabs.get(n))) for n, key in TABS.items()]
+        self._tab_bar.show(tabs, f"switch({tab.NAME!r})")
+        own = [Entry(f"tab({c.action!r})", c.key, c.short) for c in tab.COMMANDS if c.short]
+        in_form = bool(self.focused and tab.form in self.focused.ancestors)
+        view, editing = Entry("view(1)", "^N", "View"), _FORM_KEYS[bool(tab.runner.job) :]
         keys = [
-            first or ("tab('run')", "^R", self.tab.VERB),
-            *((f"tab({c.action!r})", c.key, c.short) for c in self.tab.COMMANDS if c.short),
-            ("view(1)", "^N", "View"),
-            ("save", "^S", "Save"),
-            ("form", "^F", "Form"),
-            ("options", "^G", "More"),
-            ("browse", "^O", "Browse"),
-            ("command_line", "^L", "Command line"),
+            cancel if tab.runner.job else Entry("tab('run')", "^R", tab.VERB),
+            *(entry._replace(key=entry.key.replace("Ctrl+", "^")) for entry in own),
+            *([*editing, view] if in_form else [view, *_RESULT_KEYS]),
+            *_SPARE_KEYS,
             *_LAST_KEYS,
         ]
-        self._key_bar.show([(a, key.replace("Ctrl+", "^"), w) for a, key, w in keys], kept=3)
+        self._key_bar.show(keys, kept=2)
 
-    def _show_hint(self) -> None:
-        nodes = self.focused.ancestors_with_self if self.focused else []
-        self._hint.update(plain(next((n.hint for n in nodes if hasattr(n, "hint")), "")))
+    @on(Hint.Changed)
+    def _follow_focus(self) -> None:
+        if self.maximized is not self.focused:
+            self.maximized = None
+        self._hint.follow(self.focused)
+        self._show_bars()
 
     def announce(self, words: str) -> None:
-        """Say something in the top corner for a while."""
+        """Say something in the top corner, for as long as there is work going on."""
+
+        def withdraw() -> None:
+            if not jobs.busy():
+                timer.stop()
+                self._notice.update("ngram-tui")
+
         self._notice.update(words)
-        self.set_timer(15, lambda: self._notice.update("ngram-tui"))
+        timer = self.set_interval(0.2, withdraw)
 
     async def on_bar_clicked(self, event: Bar.Clicked) -> None:
         await self.run_action(event.name)
@@ -139,23 +156,39 @@ class MainScreen(Screen[None]):
             await self.action_switch(offer.tab)
 
     async def action_tab(self, action: str) -> None:
+        if action in ("run", "compare"):
+            self.maximized = None  # progress and errors are shown outside the panel
+            self._finish_path()
         await self.tab.run_action(action)
+
+    def _finish_path(self) -> None:
+        if isinstance(field := self.focused, PathField):
+            field.finish()
+            self.tab.form.edit(str(field.id), field.value)
+
+    def action_zoom(self) -> None:
+        panel = self.focused if self.focused and self.focused.has_class("panel") else None
+        self.maximized = None if self.maximized else panel
 
     def action_escape(self) -> None:
         if self.tab.cancel():
             return
-        if not self.focused or takes_text(self.focused) or self.tab.form.has_focus_within:
+        if self.maximized:
+            self.maximized = None
+        elif not self.focused or takes_text(self.focused) or self.tab.form.has_focus_within:
             self.tab.pages.enter(typing=False)
         else:
             self.tab.pages.go_back()
 
     def action_move_focus(self, forward: bool) -> None:
+        self.maximized = None
+        self._finish_path()
         move = self.focus_next if forward else self.focus_previous
         if move() is self.tab:  # it holds the focus only while nothing in it does
             move()
 
     def action_form(self) -> None:
-        self.set_focus(self.tab.form.editor(self.tab.form.main))
+        self.set_focus(self.tab.form.first_to_edit())
 
     def action_view(self, step: int) -> None:
         self.tab.pages.step(step)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from textwrap import wrap
 from typing import TYPE_CHECKING, NamedTuple
@@ -16,11 +16,13 @@ if TYPE_CHECKING:
     from ngram_engine.models.count_statistics import CountStatistics
 
 _WIDTH, _HEIGHT = 100, 24  # where nothing else sets them
-_POINT_STYLE, _LINE_STYLE = "bold cyan", "magenta"
+_POINT_STYLE, _MARKED_STYLE, _LINE_STYLE = "bold cyan", "bold yellow", "magenta"
+_DOTS = (0x40, 0x04, 0x02, 0x01), (0x80, 0x20, 0x10, 0x08)  # Braille's two columns, upwards
 
 
 class _Glyphs(NamedTuple):
     point: str
+    marked: str
     line: str
     upright: str
     left_tick: str
@@ -30,8 +32,8 @@ class _Glyphs(NamedTuple):
     squared: str
 
 
-_UNICODE = _Glyphs("*", "·", "│", "┤", "└", "─", "┬", "²")
-_ASCII = _Glyphs("*", ".", "|", "+", "+", "-", "+", "^2")
+_UNICODE = _Glyphs("•", "◉", "⠒", "│", "┤", "└", "─", "┬", "²")
+_ASCII = _Glyphs("*", "*", ".", "|", "+", "+", "-", "+", "^2")
 
 
 class _Axis(NamedTuple):
@@ -60,9 +62,10 @@ class FrequencyPlot:
 
     statistics: "CountStatistics"
     ascii_only: bool = False
+    marked: int | None = None  # the C whose point stands out
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        plot = FrequencyPlot(self.statistics, self.ascii_only or options.ascii_only)
+        plot = replace(self, ascii_only=self.ascii_only or options.ascii_only)
         width = options.max_width if options.height else min(options.max_width, _WIDTH)
         yield from plot.lines(width, options.height or _HEIGHT)
 
@@ -101,23 +104,38 @@ class FrequencyPlot:
         x, y = self._axes()
         return line.a / math.log(y.top), (line.a + line.b * math.log(x.top)) / math.log(y.top)
 
+    def _line_cells(self, columns: int, rows: int) -> dict[tuple[int, int], int]:
+        """The fitted line as Braille characters by (row, column): 2 by 4 dots in each."""
+        cells: dict[tuple[int, int], int] = {}
+        if ends := self._line_ends():
+            for dot in range(2 * columns):
+                column, half = divmod(dot, 2)
+                across = column if self.ascii_only else (dot - 0.5) / 2
+                up = (ends[0] + (ends[1] - ends[0]) * across / (columns - 1)) * (rows - 1)
+                row, quarter = divmod(math.floor(4 * up + 2), 4)
+                if 0 <= row < rows:
+                    cells[row, column] = cells.get((row, column), 0x2800) | _DOTS[half][quarter]
+        return cells
+
     def _chart(self, glyphs: _Glyphs, width: int, rows: int) -> Iterator[Text]:
         x, y = self._axes()
         labels = {round(place * (rows - 1)): label for place, label in reversed(y.ticks())}
         margin = max(map(len, labels.values())) + 1
         columns = width - margin - 1
         cells = [[(" ", "")] * columns for _ in range(rows)]
-        if ends := self._line_ends():
-            for column in range(columns):
-                row = round((ends[0] + (ends[1] - ends[0]) * column / (columns - 1)) * (rows - 1))
-                if 0 <= row < rows:
-                    cells[row][column] = (glyphs.line, _LINE_STYLE)
-        for count, number in self.statistics.frequencies.items():
-            row, column = round(y.place(number) * (rows - 1)), round(x.place(count) * (columns - 1))
-            cells[row][column] = (glyphs.point, _POINT_STYLE)
+        for (row, column), dots in self._line_cells(columns, rows).items():
+            cells[row][column] = (glyphs.line if self.ascii_only else chr(dots), _LINE_STYLE)
+        points = self.statistics.frequencies
+        for count in sorted(points, key=lambda count: count == self.marked):
+            row = round(y.place(points[count]) * (rows - 1))
+            cells[row][round(x.place(count) * (columns - 1))] = (
+                (glyphs.marked, _MARKED_STYLE)
+                if count == self.marked
+                else (glyphs.point, _POINT_STYLE)
+            )
         for row in reversed(range(rows)):
             edge = glyphs.left_tick if row in labels else glyphs.upright
-            yield Text.assemble(f"{labels.get(row, ''):>{margin - 1}} {edge}", *cells[row])
+            yield Text.assemble(f"{labels.get(row, ''):>{margin - 1}} ", (edge, "dim"), *cells[row])
         rule, numbers = [glyphs.level] * columns, ""
         for place, label in x.ticks():
             column = round(place * (columns - 1))
@@ -125,7 +143,7 @@ class FrequencyPlot:
             start = min(max(column - len(label) // 2, 0), columns - len(label))
             if not numbers or start > len(numbers):
                 numbers = numbers.ljust(start) + label
-        yield Text(" " * margin + glyphs.corner + "".join(rule))
+        yield Text(" " * margin + glyphs.corner + "".join(rule), "dim")
         yield Text.assemble(("C".rjust(margin - 1), "bold"), "  ", numbers)
 
     def _fit_words(self, squared: str) -> list[str]:

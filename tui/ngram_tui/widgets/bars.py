@@ -1,7 +1,8 @@
-"""The one-line bars: tabs, keys, and a job's status."""
+"""The one-line bars: tabs, keys, a hint, and a job's status."""
 
 import time
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from rich.cells import cell_len
 from rich.style import Style
@@ -9,12 +10,26 @@ from rich.text import Text
 from textual import events
 from textual.message import Message
 from textual.widget import Widget
+from textual.widgets import Static
 
 from ngram_tui.jobs import Job
 from ngram_tui.views.plain import plain
 
-_BAR = 16  # cells
-_SPINNER = "|/-\\"
+_BAR, _SLIDER = 16, 4  # cells
+_FIGURE = r"(?<![\w./-])\d[\d,]*(\.\d+)?%?(?![\w/.-])"
+
+
+def keyed(words: str) -> Text:
+    """Our own words, with the keys that stand in backticks picked out."""
+    parts = enumerate(words.split("`"))
+    return Text.assemble(*((part, "bold yellow" * (at % 2)) for at, part in parts))
+
+
+class Entry(NamedTuple):
+    name: str  # what a click reports
+    key: str
+    words: str
+    faint: bool = False
 
 
 class Bar(Widget):
@@ -30,14 +45,11 @@ class Bar(Widget):
 
     def __init__(self, id: str) -> None:
         super().__init__(id=id)
-        self._entries: Sequence[tuple[str, str, str]] = ()
-        self._active: Sequence[str] = ()
-        self._kept = 0
+        self._entries: Sequence[Entry] = ()
+        self._active, self._kept = "", 0
 
-    def show(
-        self, entries: Sequence[tuple[str, str, str]], active: Sequence[str] = (), kept: int = 0
-    ) -> None:
-        """Entries are (name, key, words). The last `kept` stay, however narrow the bar is."""
+    def show(self, entries: Sequence[Entry], active: str = "", kept: int = 0) -> None:
+        """The last `kept` stay, however narrow the bar is."""
         self._entries, self._active, self._kept = entries, active, kept
         self.refresh()
 
@@ -47,11 +59,13 @@ class Bar(Widget):
             del cells[-self._kept - 1]
         return Text.assemble(*cells, no_wrap=True)
 
-    def _cell(self, name: str, key: str, words: str) -> Text:
+    def _cell(self, name: str, key: str, words: str, faint: bool) -> Text:
         cell = Text(" " + f"{key} {words}".strip() + " ")
         cell.stylize(Style(meta={"entry": name}))
-        if name in self._active:
+        if name == self._active:
             cell.stylize(self.get_component_rich_style("bar--active"))
+        elif faint:
+            cell.stylize("dim")
         else:
             cell.stylize(self.get_component_rich_style("bar--key", partial=True), 1, 1 + len(key))
         return cell
@@ -59,6 +73,18 @@ class Bar(Widget):
     def on_click(self, event: events.Click) -> None:
         if name := event.style.meta.get("entry"):
             self.post_message(self.Clicked(name))
+
+
+class Hint(Static):
+    """The `hint` of the widget that has the focus, or of the nearest around it that has one."""
+
+    class Changed(Message):
+        pass
+
+    def follow(self, focused: Widget | None) -> None:
+        nodes = focused.ancestors_with_self if focused else []
+        hint = next((node.hint for node in nodes if hasattr(node, "hint")), "")
+        self.update(keyed(hint) if isinstance(hint, str) else hint, layout=False)
 
 
 class Status(Widget):
@@ -70,8 +96,11 @@ class Status(Widget):
         self._job: Job | None = None
 
     def say(self, words: str, aside: str = "") -> None:
-        self._words = Text.assemble(plain(words), (f"  {aside}".rstrip(), "dim"))
+        self._words = plain(words)
+        self._words.highlight_regex(_FIGURE, "bold")
+        self._words.append(f"  {aside}".rstrip(), "dim")
         self._words.highlight_regex("^✓", "bold green")
+        self._words.highlight_regex("^!.*", "yellow")
         self._job = self.auto_refresh = None
         self.refresh(layout=True)
 
@@ -85,12 +114,23 @@ class Status(Widget):
         if job.cancelled:
             return Text("Cancelling…", "yellow")
         step, seconds = job.pace.step, time.monotonic() - job.began
-        filled = round(_BAR * min(step.done / step.total, 1)) if step.total else 0
+        if step.total:
+            start, stop = 0, round(_BAR * min(step.done / step.total, 1))
+        else:  # to and fro
+            start = abs(int(seconds * 10) % (2 * (_BAR - _SLIDER)) - (_BAR - _SLIDER))
+            stop = start + _SLIDER
         line = Text.assemble(
-            f"{_SPINNER[int(seconds * 8) % len(_SPINNER)]} ",
-            ("█" * filled, "blue"),
-            ("░" * (_BAR - filled), "dim"),
+            ("─" * start, "bright_black"),
+            ("━" * (stop - start), "bold blue"),
+            ("─" * (_BAR - stop), "bright_black"),
             f" {job.pace.describe()}",
+            (f"  {duration(seconds)}" * (seconds >= 1), "dim"),
         )
         line.truncate(self.size.width, overflow="ellipsis")
         return line
+
+
+def duration(seconds: float) -> str:
+    if seconds >= 100:
+        return "{} min {} s".format(*divmod(round(seconds), 60))
+    return f"{seconds:.1f} s" if seconds >= 0.1 else f"{seconds * 1000:.0f} ms"

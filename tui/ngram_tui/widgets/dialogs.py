@@ -1,5 +1,6 @@
 """Windows over the app: a question, something to read, and what to save."""
 
+import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import ClassVar, NamedTuple, TypeVar
@@ -120,7 +121,7 @@ class SaveDialog(Dialog[tuple[Export, Path]]):
         self._exports = exports
         self._list = OptionList(*(plain(export.title) for export in exports), compact=True)
         self._list.can_focus = False
-        self._path = PathField(exports[0].name)
+        self._path = PathField(exports[0].name, output=True)
 
     def compose(self) -> ComposeResult:
         with self.frame("Save", "↑ ↓ what · Enter saves · Esc cancels"):
@@ -139,4 +140,4 @@ class SaveDialog(Dialog[tuple[Export, Path]]):
     def on_input_submitted(self, event: Input.Submitted) -> None:
         if event.value.strip():
             export, path = self._exports[self._list.highlighted or 0], resolve(event.value)
-            self.dismiss((export, path / Path(export.name).name if path.is_dir() else path))
+            self.dismiss((export, path / Path(export.name).name if os.path.isdir(path) else path))

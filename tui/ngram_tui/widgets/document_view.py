@@ -1,6 +1,5 @@
 """A wrapped, read-only text of any size, with marked spans. Only the rows on screen are drawn."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -17,6 +16,7 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from ngram_tui.views.plain import plain
+from ngram_tui.widgets.wrapping import Wrapped
 
 Mark = tuple[int, int, str]  # start, stop, style
 Marks = Callable[[int, int], Iterable[Mark]]  # those that touch a stretch of the text
@@ -40,20 +40,6 @@ def marks_among(marks: Iterable[Mark]) -> Marks:
     return touching
 
 
-def wrap(text: str, width: int) -> list[int]:
-    """Where each row starts, and the last one ends. A row may end in a space past `width`."""
-    # A wide character gets a filler after it, so that one pattern can count cells.
-    wide = {} if text.isascii() else {ord(c): c + "\0" for c in set(text) if cell_len(c) > 1}
-    cells = text.replace("\0", "?").translate(wide) if wide else text
-    rows = re.findall(
-        rf"[^\r\n]{{0,{width}}}+(?:\r\n?|\n)|[^\r\n]{{1,{width}}}+\Z"
-        rf"|[^\r\n]{{1,{width}}} |[^\r\n]{{1,{width}}}" + r"(?!\x00)" * bool(wide),
-        cells,
-    )
-    lengths = (len(row) - row.count("\0") for row in rows) if wide else map(len, rows)
-    return [*accumulate(lengths, initial=0)]
-
-
 class DocumentView(ScrollView, can_focus=True):
     ALLOW_SELECT = False
     BINDINGS: ClassVar[list[BindingType]] = SCROLL_KEYS
@@ -65,27 +51,28 @@ class DocumentView(ScrollView, can_focus=True):
     def __init__(self, title: str, id: str, *, numbered: bool = False) -> None:
         super().__init__(id=id, classes="panel")
         self.border_title = title
-        self.hint = "j k g G scroll"
+        self.hint = "`j` `k` `g` `G` scroll · `z` zoom"
         self.text = ""
         self._marks: Marks = lambda start, stop: ()
         self._numbered = numbered
-        self._starts, self._lines = [0], [1]  # by row
-        self._width = self._gutter = 0
+        self._rows, self._gutter = Wrapped("", 0), 0
         self._target: int | None = None
 
     def show(self, text: str, marks: Marks, title: str = "", *, keep: bool = False) -> None:
         """`keep` stays at the same place, for a text that has only been corrected."""
-        self._marks = marks
+        self.text, self._marks = text, marks
         if title:
             self.border_title = plain(title)
         if not keep:
             self._target = None
-            self.scroll_to(0, 0, animate=False, immediate=True)
-        if text is not self.text:
-            self.text, self._width = text, 0
-            self._starts, self._lines = [0], [1]
-            self._rewrap()
-        self.refresh()
+            self._scroll_to_row(0)
+            lines = max(text.count("\n"), text.count("\r")) + 1
+            self._gutter = len(str(lines)) + 2 if self._numbered else 1
+            self._rows = Wrapped("", 0)
+        self._rewrap()
+
+    def on_show(self) -> None:
+        self.on_resize()
 
     def on_resize(self) -> None:
         self._rewrap()
@@ -93,18 +80,17 @@ class DocumentView(ScrollView, can_focus=True):
             self.reveal(self._target)
 
     def _rewrap(self) -> None:
-        if self.size.width in (0, self._width):
+        if not self.size.width:  # out of sight
             return
-        text, self._width = self.text, self.size.width
-        top = self._starts[min(self.scroll_offset.y, len(self._starts) - 1)]
-        self._gutter = len(str(max(text.count("\n"), text.count("\r")) + 1)) + 1
-        self._gutter = self._gutter if self._numbered else 1
-        self._starts = wrap(text, max(self._width - self._gutter - 2, 4))
-        ends = (text[start - 1] in "\r\n" for start in self._starts[1:])
-        self._lines = [*accumulate(ends, initial=1)]
-        self.virtual_size = Size(0, len(self._starts) - 1)
-        if top:
-            self._scroll_to_row(bisect_right(self._starts, top) - 1)
+        width, starts = max(self.size.width - self._gutter - 1, 4), self._rows.starts
+        top = starts[min(self.scroll_offset.y, len(starts) - 1)]
+        if width == self._rows.width:
+            self._rows.update(self.text)
+        else:
+            self._rows = Wrapped(self.text, width)
+        self.virtual_size = Size(0, len(self._rows))
+        self._scroll_to_row(self._rows.row_of(top))
+        self.refresh()
 
     def _scroll_to_row(self, row: int) -> None:
         self.scroll_to(0, row, animate=False, immediate=True, force=True)
@@ -112,27 +98,27 @@ class DocumentView(ScrollView, can_focus=True):
     def reveal(self, offset: int) -> None:
         """Scroll, if need be, so that `offset` is in sight with the rows around it."""
         self._target = offset
-        row, height = bisect_right(self._starts, offset) - 1, self.size.height
+        row, height = self._rows.row_of(offset), self.size.height
         if not 0 < row - self.scroll_offset.y < height - 1:
             self._scroll_to_row(row - height // 3)
         self.refresh()
 
     def render_line(self, y: int) -> Strip:
         row = self.scroll_offset.y + y
-        if row >= len(self._starts) - 1:
+        if row >= len(self._rows):
             return Strip.blank(self.size.width, self.rich_style)
-        start, stop = self._starts[row : row + 2]
+        start, stop = self._rows.starts[row : row + 2]
         words = plain(self.text[start:stop].rstrip("\r\n"))
         for first, last, style in self._marks(start, stop):
             words.stylize(style, max(first - start, 0), max(last - start, 0))
-        opens = self._numbered and (not row or self._lines[row] != self._lines[row - 1])
-        number = f"{self._lines[row] if opens else '':>{self._gutter - 1}} "
-        strip = Strip(Text.assemble((number, "dim"), words).render(self.app.console))
+        number = self._rows.line_opened(row) if self._numbered else None
+        gutter = f"{number or ''} ".rjust(self._gutter)
+        strip = Strip(Text.assemble((gutter, "bright_black"), words).render(self.app.console))
         return strip.adjust_cell_length(self.size.width).apply_style(self.rich_style)
 
     def on_click(self, event: events.Click) -> None:
         spot = event.get_content_offset(self)
-        if spot is not None and (row := self.scroll_offset.y + spot.y) < len(self._starts) - 1:
-            start, stop = self._starts[row : row + 2]
+        if spot is not None and (row := self.scroll_offset.y + spot.y) < len(self._rows):
+            start, stop = self._rows.starts[row : row + 2]
             edges = [*accumulate(map(cell_len, self.text[start:stop]))]
             self.post_message(self.Clicked(start + bisect_right(edges, spot.x - self._gutter)))

@@ -1,4 +1,7 @@
-"""A panel to type several lines in."""
+"""A panel to type several lines in, with marked words."""
+
+from collections import defaultdict
+from collections.abc import Iterable
 
 from rich.text import Text
 from textual.widgets import TextArea
@@ -7,12 +10,24 @@ from ngram_tui.views.plain import printable
 
 
 class Editor(TextArea):
-    def __init__(self, title: str, hint: str) -> None:
-        super().__init__(placeholder=hint, highlight_cursor_line=False, classes="panel")
+    def __init__(self, title: str, placeholder: str, hint: str) -> None:
+        self._marks: dict[int, list[tuple[int, str, str]]] = defaultdict(list)
+        super().__init__(placeholder=placeholder, highlight_cursor_line=False, classes="panel")
         self.border_title, self.hint = title, hint
         self.cursor_blink = False
+
+    def mark(self, marks: Iterable[tuple[int, int, str, str]]) -> None:
+        """Each is (row, column, word, style), and lasts while the word stays in its place."""
+        self._marks.clear()
+        for row, column, word, style in marks:
+            self._marks[row].append((column, word, style))
+        self.notify_style_update()  # which drops the lines already drawn
+        self.refresh()
 
     def get_line(self, line_index: int) -> Text:
         line = super().get_line(line_index)
         line.plain = "\t".join(map(printable, line.plain.split("\t")))
+        for column, word, style in self._marks.get(line_index, ()):
+            if line.plain.startswith(word, column):
+                line.stylize(style, column, column + len(word))
         return line

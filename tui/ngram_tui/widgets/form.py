@@ -29,17 +29,23 @@ class Field(HorizontalGroup):
         self.editor: Choice | TextField
         if setting.choices:
             self.editor = Choice(setting.choices, value, setting.blank, setting.help, setting.name)
+        elif setting.path:
+            self.editor = PathField(
+                value, setting.blank, setting.help, setting.name, output=setting.output
+            )
         else:
-            kind = PathField if setting.path else TextField
-            self.editor = kind(value, setting.blank, setting.help, setting.name)
-        super().__init__(Label(setting.label), self.editor)
+            self.editor = TextField(value, setting.blank, setting.help, setting.name)
+        self._label = Label(setting.label)
+        super().__init__(self._label, self.editor)
 
-    def fit(self) -> "Field":
+    def fit(self, label_width: int) -> "Field":
         """Take only the width that the setting needs, if it is known."""
         setting = self.setting
         longest = max((len(choice or setting.blank) + 3 for choice in setting.choices), default=0)
+        label_width = max(label_width, len(setting.label)) + 1
+        self._label.styles.width = label_width
         if width := setting.width or longest:
-            self.styles.width = len(setting.label) + 2 + width
+            self.styles.width = label_width + width + 2
         return self
 
     def on_descendant_focus(self) -> None:
@@ -51,6 +57,10 @@ class Field(HorizontalGroup):
     def on_click(self) -> None:
         if not self.editor.has_focus_within:
             self.editor.focus()
+
+
+class _Button(Button):
+    hint = ""
 
 
 class Form(VerticalGroup):
@@ -75,13 +85,15 @@ class Form(VerticalGroup):
         self._fields: dict[str, Field] = {}
         self._folded = ItemGrid(min_column_width=26, id="more")
         self._error = Static(id="error")
-        self._options = Button(id="options", compact=True)
-        self._submit = Button(action, "primary", id="submit", compact=True)
+        self._options = _Button(id="options", compact=True)
+        self._submit = _Button(action, "primary", id="submit", compact=True)
+        self._submit.hint = "`Enter` here or in any field runs the job; so does `Ctrl+R` anywhere"
 
     def compose(self) -> ComposeResult:
+        first_labels = max(len(row[0].label) for row in self._rows)
         for row in self._rows:
             with HorizontalGroup(classes="row"):
-                yield from (self._field(setting).fit() for setting in row)
+                yield from (self._field(s).fit(first_labels * (s is row[0])) for s in row)
                 if row is self._rows[-1]:
                     yield HorizontalGroup(self._options, self._submit, id="buttons")
         yield self._folded
@@ -160,9 +172,16 @@ class Form(VerticalGroup):
 
     def _label_options(self) -> None:
         # A setting that is out of sight must not change a result unannounced.
-        changed = sum(self.values[setting.name] != setting.default for setting in self._more)
+        changed = [s.label for s in self._more if self.values[s.name] != s.default]
         arrow = "▾" if self.has_class("-unfolded") else "▸"
-        self._options.label = f"{arrow} {changed} set" if changed else f"{arrow} More"
+        self._options.label = f"{arrow} More" + f" ({len(changed)})" * bool(changed)
+        which = f" · set: {', '.join(changed)}" * bool(changed)
+        self._options.hint = f"`Enter` or `Ctrl+G` shows more settings{which}"
+
+    def first_to_edit(self) -> Widget:
+        """The field at fault, or else the first."""
+        invalid = (f for f in self._fields.values() if f.has_class("-invalid") and f.is_on_screen)
+        return next(invalid, self._fields[self.main]).editor
 
     async def show_error(self, error: NgramError, values: Values) -> None:
         name = self._at_fault(error, values)

@@ -1,11 +1,9 @@
 """A table that draws only the rows on screen, and can be sorted and filtered."""
 
-import math
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import accumulate
 from typing import ClassVar
 
 from rich.style import Style
@@ -20,21 +18,23 @@ from textual.strip import Strip
 from ngram_tui.jobs import Runner
 from ngram_tui.views.plain import plain
 from ngram_tui.views.tables import Grid
-from ngram_tui.widgets.grid_rows import arrange, fitted_widths, is_bar, natural_widths
+from ngram_tui.widgets.grid_layout import Layout, Look
+from ngram_tui.widgets.grid_rows import arrange
 
 _AT_ONCE = 20_000  # cells that are sorted and filtered without a thread
+_PLAIN = Look()
 
 
 class GridView(ScrollView, can_focus=True):
     """`enter` says what choosing a row does. `cells` has a cell cursor and a pinned column."""
 
     ALLOW_SELECT = False
-    COMPONENT_CLASSES = {"grid--heading", "grid--cursor", "grid--row"}  # noqa: RUF012
+    COMPONENT_CLASSES = {"grid--heading", "grid--cursor", "grid--row", "grid--cell"}  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("down,j", "move(1)"),
         Binding("up,k", "move(-1)"),
-        Binding("pagedown", "page(1)"),
-        Binding("pageup", "page(-1)"),
+        Binding("pagedown,ctrl+d", "page(1)"),
+        Binding("pageup,ctrl+u", "page(-1)"),
         Binding("home,g", "end(-1)"),
         Binding("end,G", "end(1)"),
         Binding("left", "side(-1)"),
@@ -62,18 +62,16 @@ class GridView(ScrollView, can_focus=True):
     class Chosen(Cursor):
         pass
 
-    def __init__(self, title: str, id: str, enter: str = "", cells: bool = False) -> None:
+    def __init__(self, title: str, id: str, enter: str = "", look: Look = _PLAIN, cells: bool = False) -> None:
         super().__init__(id=id, classes="panel")
         self.border_title = self.title = title
-        self.hint = f"Enter {enter or 'shows the row'} · / filters · s sorts by ← → · j k g G move"
+        self.hint = f"`Enter` {enter or 'shows the row'} · `/` filter · `s` sort by `←` `→` · `z` zoom"
         self.acts = bool(enter)
         self.grid = Grid([], [])
         self.order: Sequence[int] = ()
         self.cursor = self.column = 0
-        self._cells = cells
-        self._natural: list[int] = []
-        self._edges = [0]  # where each column starts, and the last one ends
-        self._gap = 2  # a sorted column's arrow stands in it
+        self._cells, self._look = cells, look
+        self._columns = Layout(self.grid, look)
         self._sorted: int | None = None
         self._falling = self._typing = False
         self._filter = ""
@@ -85,7 +83,7 @@ class GridView(ScrollView, can_focus=True):
 
     def show(self, grid: Grid, title: str = "", *, keep: bool = False) -> None:
         """`keep` leaves the cursor, the sorting and the filter, for new rows in the same table."""
-        self.grid, self._natural = grid, natural_widths(grid)
+        self.grid, self._columns = grid, Layout(grid, self._look)
         self.title = title or self.title
         self.border_title = plain(self.title)
         if not keep:
@@ -120,15 +118,17 @@ class GridView(ScrollView, can_focus=True):
 
     def _fit(self) -> None:
         scrolls = len(self.order) >= self.size.height
-        widths, self._gap = fitted_widths(self.grid, self._natural, self.size.width - 1 - scrolls)
-        self._edges = [*accumulate((width + self._gap for width in widths), initial=1)]
-        self.virtual_size = Size(self._edges[-1], len(self.order) + 1)
+        self._columns.fit(self.size.width - 1 - scrolls)
+        self.virtual_size = Size(self._columns.edges[-1] - 1, len(self.order) + 1)
+        self._caption()
         self.refresh()
 
     def _caption(self) -> None:
-        place = f"{min(self.cursor + 1, len(self.order)):,} of {len(self.order):,}"
-        query = f"/{self._filter}{'_' * self._typing}  " if self._filter or self._typing else ""
-        self.border_subtitle = plain(query + ("…" if self._arranger.job else place))
+        place = f"{self.cursor + 1:,} of {len(self.order):,}" if self.order else ""
+        query = f"/{self._filter}{'_' * self._typing} " if self._filter or self._typing else ""
+        beyond = " ← →" * (0 < self.size.width < self._columns.edges[-1] - 1)
+        caption = query + ("…" if self._arranger.job else place) + beyond
+        self.border_subtitle = plain(caption) if caption else ""
 
     def move_to(self, cursor: int, column: int | None = None) -> None:
         self.cursor = max(0, min(cursor, len(self.order) - 1))
@@ -151,61 +151,65 @@ class GridView(ScrollView, can_focus=True):
         if height < 2 or not self.grid.columns:
             return
         left, top = self.scroll_offset
-        start, stop = self._edges[self.column : self.column + 2]
+        start, stop = self._columns.edges[self.column : self.column + 2]
         left = min(max(left, stop - width), max(start - self._frozen, 0))
         top = min(max(top, self.cursor + 2 - height), self.cursor)
         self.scroll_to(left, top, animate=False, immediate=True, force=True)
 
     @property
     def _frozen(self) -> int:
-        return self._edges[1] if self._cells and len(self._edges) > 2 else 1
+        edges = self._columns.edges
+        return edges[1] if self._cells and len(edges) > 2 else 1
 
     def render_line(self, y: int) -> Strip:
         left, top = self.scroll_offset
-        width, position = self.scrollable_content_region.width, top + y - 1
-        if not self.grid.columns or (y and position >= len(self.order)):
-            return Strip.blank(width, self.rich_style)
-        base, here = self.rich_style, bool(y) and position == self.cursor
+        width, position, base = self.scrollable_content_region.width, top + y - 1, self.rich_style
+        if not self.order and y == max(self.size.height // 2, 1):
+            words = "No row matches. Esc clears." if self._filter else self._look.empty
+            return self._strip(plain(words.center(width), "dim")).apply_style(base)
+        if not self.grid.rows or (y and position >= len(self.order)):
+            return Strip.blank(width, base)
+        index, here = self.order[position] if y else None, bool(y) and position == self.cursor
+        lit = here and self.has_focus and not self._cells
         if not y or here:
-            lit = "grid--cursor" if self.has_focus and not self._cells else "grid--row"
-            base += self.get_component_rich_style(lit if y else "grid--heading")
-        row = self.grid.rows[self.order[position]] if y else None
-        first = max(bisect_right(self._edges, left + self._frozen) - 1, 0)
-        last = min(bisect_right(self._edges, left + width), len(self.grid.columns))
-        pinned = [self._cell(row, 0, here)] if self._frozen > 1 else []
-        cells = [self._cell(row, at, here) for at in range(first, last)]
-        hidden = left + self._frozen - self._edges[first]
+            kind = "cursor" if lit else "row" if y else "heading"
+            base += self.get_component_rich_style(f"grid--{kind}")
+        row, edges = () if index is None else self.grid.rows[index], self._columns.edges
+        first = max(bisect_right(edges, left + self._frozen) - 1, 0)
+        last = min(bisect_right(edges, left + width), len(self.grid.columns))
+        pinned = [self._cell(index, row, 0)] if self._frozen > 1 else []
+        cells = [self._cell(index, row, at) for at in range(first, last)]
+        cells.append(self._columns.legend() if index is None else self._columns.bar(index, row))
         strips = [
-            self._strip([Text("›" if here else " "), *pinned]),
-            self._strip(cells).crop(hidden),
+            self._strip(Text("›" if here else " "), *pinned),
+            self._strip(*cells).crop(left + self._frozen - edges[first]),
         ]
         line = Strip.join(strips).adjust_cell_length(width)
-        if here and self.has_focus and not self._cells:  # a cell's own colour may not show on it
+        if lit and base.reverse:  # a cell's own colour would become its background
             return Strip([s._replace(style=(s.style or Style()) + base) for s in line], width)
         return line.apply_style(base)
 
-    def _strip(self, cells: list[Text]) -> Strip:
+    def _strip(self, *cells: Text) -> Strip:
         return Strip(Text.assemble(*cells).render(self.app.console))
 
-    def _cell(self, row: Sequence[object] | None, at: int, here: bool) -> Text:
-        column, width = self.grid.columns[at], self._edges[at + 1] - self._edges[at] - self._gap
-        text = plain(column.title) if row is None else column.show(row[at]).copy()
-        if text.cell_len > self._natural[at]:  # wider than any in the sample
-            self._natural[at] = text.cell_len
+    def _cell(self, index: int | None, row: Sequence[object], at: int) -> Text:
+        """The heading, where there is no `index`."""
+        column, width = self.grid.columns[at], self._columns.widths[at]
+        if not width:
+            return Text()
+        text = plain(column.title) if index is None else column.show(row[at]).copy()
+        if text.cell_len > self._columns.natural[at]:  # wider than any in the sample
+            self._columns.natural[at] = text.cell_len
             self.call_later(self._fit)
-        if is_bar(text):  # scaled, not cut
-            scale = width / self._natural[at]
-            bar = "".join(text.plain[int(i / scale)] for i in range(math.ceil(len(text) * scale)))
-            text = Text(bar, text.style)
         text.truncate(width, overflow="ellipsis")
-        if at == self.column and self.has_focus and row is None:
-            text.stylize("underline")
+        chosen = at == self.column and self.has_focus
+        text.stylize("underline" * chosen if index is None else self._look.paint(index, at))
         padding = " " * (width - text.cell_len)
         cell = Text.assemble(*((text, padding) if column.format is None else (padding, text)))
-        if at == self.column and self.has_focus and here and self._cells:
-            cell.stylize(self.get_component_rich_style("grid--cursor"))
-        arrow = "▲▼"[self._falling] if row is None and at == self._sorted else ""
-        return cell.append(arrow.ljust(self._gap))
+        if chosen and self._cells and index == self.row:
+            cell = Text.assemble((cell.plain, self.get_component_rich_style("grid--cell")))
+        arrow = "▲▼"[self._falling] if index is None and at == self._sorted else ""
+        return cell.append(arrow.ljust(self._columns.gap))
 
     def action_move(self, rows: int) -> None:
         self.move_to(self.cursor + rows)
@@ -217,7 +221,9 @@ class GridView(ScrollView, can_focus=True):
         self.action_move(direction * len(self.order))
 
     def action_side(self, columns: int) -> None:
-        self.move_to(self.cursor, self.column + columns)
+        widths = self._columns.widths
+        onward = range(self.column + columns, len(widths) if columns > 0 else -1, columns)
+        self.move_to(self.cursor, next((at for at in onward if widths[at]), self.column))
 
     def action_sort(self) -> None:
         """Rising, then falling, then as it came."""
@@ -231,8 +237,8 @@ class GridView(ScrollView, can_focus=True):
         self._arrange()
 
     def sort_by(self, column: int) -> None:
-        self.column = column
-        self.action_sort()
+        self._sorted, self._falling = column, False
+        self._arrange()
 
     def action_choose(self) -> None:
         if self.row is not None:
@@ -264,7 +270,7 @@ class GridView(ScrollView, can_focus=True):
         if not self.grid.columns or (spot := event.get_content_offset(self)) is None:
             return
         left, top = self.scroll_offset
-        column = bisect_right(self._edges, spot.x + left * (spot.x >= self._frozen)) - 1
+        column = bisect_right(self._columns.edges, spot.x + left * (spot.x >= self._frozen)) - 1
         self.move_to(top + spot.y - 1 if spot.y else self.cursor, column)
         if not spot.y:
             self.action_sort()

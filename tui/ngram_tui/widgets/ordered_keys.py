@@ -1,11 +1,12 @@
 """Keys that take effect in the order they were typed, however fast they arrive."""
 
 import asyncio
+import os
 from collections import deque
 from contextlib import suppress
 from itertools import islice
 
-from textual import events
+from textual import constants, events
 from textual.app import App
 
 _PATIENCE = 1.0  # seconds; a widget that is being removed never answers
@@ -20,14 +21,22 @@ class OrderedKeysApp(App[None]):
 
     def __init__(self, ansi_color: bool | None = None) -> None:
         super().__init__(ansi_color=ansi_color)
+        if "ESCDELAY" not in os.environ:
+            # Textual looks every 0.1 s, so its default of 0.1 s can take twice that.
+            constants.ESCAPE_DELAY = 0.05  # type: ignore[misc]
         self.typed_ahead: deque[events.Event] = deque()
 
     async def on_event(self, event: events.Event) -> None:
         if not isinstance(event, events.Key | events.Paste) or event.is_forwarded:
             await super().on_event(event)
             return
+        idle = not self.typed_ahead
+        if isinstance(event, events.Key) and event.key.startswith("alt+") and event.is_printable:
+            # A letter soon after Esc arrives as Alt and that letter, for which the app has no use.
+            self.typed_ahead.append(events.Key("escape", None))
+            event = events.Key(str(event.character), event.character)
         self.typed_ahead.append(event)
-        if len(self.typed_ahead) == 1:
+        if idle:
             await self._deliver()
 
     async def _deliver(self) -> None:

@@ -8,10 +8,11 @@ from textual.containers import Horizontal, HorizontalGroup, Vertical, VerticalSc
 from textual.widget import Widget
 from textual.widgets import Static
 
-from ngram_tui.widgets.bars import Bar
+from ngram_tui.widgets.bars import Bar, Entry
 from ngram_tui.widgets.document_view import SCROLL_KEYS
+from ngram_tui.widgets.guide import Advice, Guide
 
-_TALL = 34  # rows in which two views are both worth showing
+TALL = 34  # rows in which two views are both worth showing
 
 
 def takes_text(widget: Widget) -> bool:
@@ -27,7 +28,7 @@ class Report(VerticalScroll):
         self._body = Static(content, markup=False)
         super().__init__(self._body, id=id, classes="panel")
         self.border_title = title
-        self.hint = "j k g G scroll"
+        self.hint = "`j` `k` `g` `G` scroll · `z` zoom"
 
     def show(self, content: RenderableType) -> None:
         self._body.update(content)
@@ -47,11 +48,11 @@ class Page(Horizontal):
         self,
         title: str,
         *panels: Widget,
-        empty: str = "",
+        empty: Advice | None = None,
         companion: str = "",
         tables_first: bool = True,
     ) -> None:
-        super().__init__(*panels, Static(empty, classes="empty"), id=f"{title.lower()}-page")
+        super().__init__(*panels, Guide(empty), id=f"{title.lower()}-page")
         self.title, self.companion, self.tables_first = title, companion, tables_first
         self.set_class(bool(empty), "-empty")
 
@@ -117,7 +118,7 @@ class Pages(Vertical):
     def choose_shown(self) -> None:
         companion = self.pages.get(self.current.companion)
         self.shown = [self.current]
-        if companion and companion.filled and self.is_mounted and self.app.size.height >= _TALL:
+        if companion and companion.filled and self.is_mounted and self.app.size.height >= TALL:
             self.shown.append(companion)
         elif companion and companion.is_mounted and companion.has_focus_within:
             self.shown = [companion]  # the screen has shrunk under the user's hands
@@ -125,7 +126,8 @@ class Pages(Vertical):
         for page in self.pages.values():
             page.display = page in self.shown
             page.set_class(page in self.shown[1:], "-companion")
-        self._bar.show([(title, "", title) for title in self.pages], [self.current.title])
+        entries = [Entry(title, "", title, faint=not p.filled) for title, p in self.pages.items()]
+        self._bar.show(entries, self.current.title)
 
     def on_resize(self) -> None:
         self.choose_shown()

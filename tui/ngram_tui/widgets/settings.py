@@ -23,18 +23,19 @@ class Setting:
 
     name: str
     label: str
-    help: str  # one line, which fits 80 columns
+    help: str  # one line, which fits 80 columns; keys stand in backticks
     default: str = ""  # the same as the command's
     choices: tuple[str, ...] = ()  # "" is shown as `blank`
     blank: str = ""  # what leaving it empty means
     path: bool = False
+    output: bool = False  # a path that need not exist
     sample: str = ""  # the bundled file that it opens with
     tied: bool = False  # it describes the form's first file, and is reset when that changes
     width: int | None = None  # of a field that needs no more
 
 
 ENCODING = Setting(
-    "encoding", "Encoding", "How the files are encoded: utf-8, latin-1, cp1252, utf-16…", "utf-8"
+    "encoding", "Encoding", "How the files are encoded: utf-8, latin-1, cp1252, utf-16…", "utf-8", tied=True
 )
 
 

@@ -75,7 +75,9 @@ class NgramApp(OrderedKeysApp):
             tab = self.main.tab
             for owner, commands in ((tab, tab.COMMANDS), (self.main, COMMANDS)):
                 for key, action, title, _ in commands:
-                    yield _command(title.split(";")[0].replace("`", ""), key, partial(owner.run_action, action))
+                    yield _command(
+                        title.split(";")[0].replace("`", ""), key, partial(owner.run_action, action)
+                    )
             for title, page in tab.pages.pages.items():
                 show = partial(tab.pages.show, page, focus=True)
                 yield _command(f"View: {title}", "", show)

@@ -27,11 +27,23 @@ class Job:
 
     def __init__(self, post: Post, writes: bool = False) -> None:
         self.writes = writes
-        self.cancelled = False
         self.pace = Pace()
         self.began = time.monotonic()
         self.ended = threading.Event()
         self._post = post
+        self._cancel = threading.Event()
+
+    @property
+    def cancelled(self) -> bool:
+        return self._cancel.is_set()
+
+    def cancel(self) -> None:
+        self._cancel.set()
+
+    def pause(self, seconds: float) -> None:
+        """Wait for more typing, which replaces this job."""
+        if self._cancel.wait(seconds):
+            raise Cancelled
 
     def __call__(self, step: Step) -> None:
         if self.cancelled:
@@ -94,8 +106,7 @@ class Runner:
                     job.pace.update(Step("Loading the engine"))
                 if before:
                     before.ended.wait()
-                if kernels:
-                    _import_engine()
+                _import_engine(kernels)
                 job(Step("Starting"))
                 finish(done, work(job))
             except (Exception, Cancelled) as error:
@@ -111,7 +122,7 @@ class Runner:
         def run() -> None:
             # Whatever fails here fails again in the first job, where it is shown.
             with suppress(Exception, Cancelled):
-                _import_engine()
+                _import_engine(kernels=True)
                 rehearse(job)
 
         job.start(run)
@@ -119,14 +130,17 @@ class Runner:
     def cancel(self) -> None:
         """A job that writes is heard out, since only it knows whether its file was written."""
         if self.job:
-            self.job.cancelled = True
+            self.job.cancel()
             if not self.job.writes:
                 self.job = None
 
 
-def _import_engine() -> None:
-    with _importing:
-        import ngram_engine.runtime.kernels  # noqa: F401
+def _import_engine(kernels: bool) -> None:
+    import numpy  # noqa: F401  (whole, before another thread asks for a part of it)
+
+    if kernels:
+        with _importing:
+            import ngram_engine.runtime.kernels  # noqa: F401
 
 
 def busy() -> bool:
@@ -137,7 +151,7 @@ def stop_all() -> bool:
     """Cancel every job, and wait for those that have files to clean up. True if all have ended."""
     jobs, deadline = _running.copy(), time.monotonic() + _QUIT_SECONDS
     for job in jobs:
-        job.cancelled = True
+        job.cancel()
     for job in jobs:
         job.ended.wait(None if job.writes else max(deadline - time.monotonic(), 0))
     return not _running

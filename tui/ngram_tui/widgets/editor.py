@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from rich.text import Text
 from textual.widgets import TextArea
+from textual.widgets.text_area import Document
 
 from ngram_tui.views.plain import printable
 
@@ -23,6 +24,11 @@ class Editor(TextArea):
             self._marks[row].append((column, word, style))
         self.notify_style_update()  # which drops the lines already drawn
         self.refresh()
+
+    def replace_span(self, start: int, stop: int, words: str) -> None:
+        """An edit that can be undone, between offsets in `text`."""
+        assert isinstance(self.document, Document)
+        self.replace(words, *map(self.document.get_location_from_index, (start, stop)))
 
     def get_line(self, line_index: int) -> Text:
         line = super().get_line(line_index)

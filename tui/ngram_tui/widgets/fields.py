@@ -92,7 +92,9 @@ class PathField(TextField):
 
     def _list_choices(self) -> None:
         if self.has_focus and self._completer.typed == self.value and (paths := self._choices()):
-            names = [os.path.basename(p.rstrip(os.sep)) + os.sep * p.endswith(os.sep) for p in paths]
+            names = [
+                os.path.basename(p.rstrip(os.sep)) + os.sep * p.endswith(os.sep) for p in paths
+            ]
             others = " · `↑` `↓` " * (len(names) > 1)
             self.hint = Text.assemble(
                 keyed("`→` "), plain(names[0], "bold"), keyed(others), plain("  ".join(names[1:]))

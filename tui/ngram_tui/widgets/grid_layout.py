@@ -26,6 +26,7 @@ class Look:
     bars: tuple[str, ...] = ()  # one column, or two to stack
     full: float | None = None  # the value of a whole bar; by default the largest
     optional: tuple[str, ...] = ()  # left out, in this order, rather than cutting others
+    blank: str = "-"  # stands, faintly, in a cell without a value
     paint: Callable[[int, int], str] = lambda row, column: ""  # a style for each cell
 
 

@@ -1,6 +1,6 @@
-"""A grid's rows: made on demand, filtered and sorted."""
+"""A grid's rows: filtered and sorted."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from numbers import Real
 from typing import Any
 
@@ -8,23 +8,6 @@ from rich.text import Text
 
 from ngram_engine.runtime.progress import Progress, Step, silent
 from ngram_tui.views.tables import Column, Grid
-
-
-class LazyRows(Sequence[Sequence[Any]]):
-    """`count` rows, each made only when it is looked at."""
-
-    def __init__(self, count: int, row: Callable[[int], Sequence[Any]]) -> None:
-        self._indices, self._row = range(count), row
-
-    def __len__(self) -> int:
-        return len(self._indices)
-
-    def __getitem__(self, index: Any) -> Any:
-        return self._row(self._indices[index])
-
-
-def first_columns(grid: Grid, count: int) -> Grid:
-    return Grid(grid.columns[:count], LazyRows(len(grid.rows), lambda at: grid.rows[at][:count]))
 
 
 def raw(value: Any) -> Any:

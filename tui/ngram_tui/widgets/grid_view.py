@@ -62,10 +62,14 @@ class GridView(ScrollView, can_focus=True):
     class Chosen(Cursor):
         pass
 
-    def __init__(self, title: str, id: str, enter: str = "", look: Look = _PLAIN, cells: bool = False) -> None:
+    def __init__(
+        self, title: str, id: str, enter: str = "", look: Look = _PLAIN, cells: bool = False
+    ) -> None:
         super().__init__(id=id, classes="panel")
         self.border_title = self.title = title
-        self.hint = f"`Enter` {enter or 'shows the row'} · `/` filter · `s` sort by `←` `→` · `z` zoom"
+        self.hint = (
+            f"`Enter` {enter or 'shows the row'} · `/` filter · `s` sort by `←` `→` · `z` zoom"
+        )
         self.acts = bool(enter)
         self.grid = Grid([], [])
         self.order: Sequence[int] = ()
@@ -197,16 +201,20 @@ class GridView(ScrollView, can_focus=True):
         column, width = self.grid.columns[at], self._columns.widths[at]
         if not width:
             return Text()
-        text = plain(column.title) if index is None else column.show(row[at]).copy()
+        if index is None:
+            text = plain(column.title, "underline" * (at == self.column and self.has_focus))
+        elif row[at] is None:
+            text = Text(self._look.blank, "bright_black")
+        else:
+            text = column.show(row[at]).copy()
+            text.stylize(self._look.paint(index, at))
         if text.cell_len > self._columns.natural[at]:  # wider than any in the sample
             self._columns.natural[at] = text.cell_len
             self.call_later(self._fit)
         text.truncate(width, overflow="ellipsis")
-        chosen = at == self.column and self.has_focus
-        text.stylize("underline" * chosen if index is None else self._look.paint(index, at))
         padding = " " * (width - text.cell_len)
         cell = Text.assemble(*((text, padding) if column.format is None else (padding, text)))
-        if chosen and self._cells and index == self.row:
+        if self._cells and self.has_focus and (index, at) == (self.row, self.column):
             cell = Text.assemble((cell.plain, self.get_component_rich_style("grid--cell")))
         arrow = "▲▼"[self._falling] if index is None and at == self._sorted else ""
         return cell.append(arrow.ljust(self._columns.gap))
@@ -261,6 +269,9 @@ class GridView(ScrollView, can_focus=True):
             return
         event.stop()
         self._arrange()
+
+    def on_focus(self) -> None:
+        self.move_to(self.cursor)  # so that what follows the cursor catches up
 
     def on_blur(self) -> None:
         self._typing = False

@@ -12,11 +12,11 @@ from textual.widgets import Static
 
 from ngram_tui.paths import shorten
 from ngram_tui.views.plain import plain
+from ngram_tui.views.rows import LazyRows
 from ngram_tui.views.tables import Column, Grid
 from ngram_tui.widgets.bars import keyed
 from ngram_tui.widgets.dialogs import Dialog
 from ngram_tui.widgets.grid_layout import Look
-from ngram_tui.widgets.grid_rows import LazyRows
 from ngram_tui.widgets.grid_view import GridView
 
 

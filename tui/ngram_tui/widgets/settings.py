@@ -35,7 +35,11 @@ class Setting:
 
 
 ENCODING = Setting(
-    "encoding", "Encoding", "How the files are encoded: utf-8, latin-1, cp1252, utf-16…", "utf-8", tied=True
+    "encoding",
+    "Encoding",
+    "How the files are encoded: utf-8, latin-1, cp1252, utf-16…",
+    "utf-8",
+    tied=True,
 )
 
 

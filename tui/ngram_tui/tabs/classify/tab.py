@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
@@ -13,31 +12,49 @@ from ngram_engine.classify.methods import Textbook
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.progress import Progress
 from ngram_tui.jobs import Job
+from ngram_tui.paths import resolve
 from ngram_tui.tabs.base import Command, Tab
 from ngram_tui.tabs.classify import settings
 from ngram_tui.tabs.classify.evidence_pages import DocumentsPage, TryPage
+from ngram_tui.tabs.classify.results import Results, Selection
 from ngram_tui.tabs.routing import is_classifier
 from ngram_tui.tabs.table_settings import table_options
 from ngram_tui.views import classification as views
 from ngram_tui.views.plain import plain
 from ngram_tui.widgets.dialogs import Export
-from ngram_tui.widgets.grid_rows import raw
+from ngram_tui.widgets.grid_layout import Look
 from ngram_tui.widgets.grid_view import GridView
+from ngram_tui.widgets.guide import Advice
 from ngram_tui.widgets.pages import Page, Report
 from ngram_tui.widgets.settings import Values, command_line
 
 if TYPE_CHECKING:
-    from ngram_engine.classify.evaluation import Evaluation
     from ngram_engine.classify.results import Predictor
     from ngram_engine.classify.sweep import Trial
     from ngram_engine.datasets.documents import Dataset
 
-_EMPTY = (
-    "[b]Ctrl+R[/b] trains a classifier on the data above, and tests it.\n\n"
-    "For your own, press [b]Tab[/b] and type a path, or [b]Ctrl+O[/b] to browse:\n"
-    "a table, a folder per label or a dataset folder."
+_WELCOME = Advice(
+    "Train a classifier, and find out where it goes wrong",
+    [
+        ("Ctrl+R", "trains on the data above, and tests"),
+        ("Tab", "goes to the form, to type the path of your own"),
+        ("Ctrl+O", "browses for a table, a folder per label or a dataset"),
+        ("F8", "sweeps the textbook rule's settings"),
+    ],
+    welcome=True,
 )
-_NO_SWEEP = "[b]F8[/b] ranks the textbook rule's settings on held-out training data."
+_EMPTY = Advice("There is no result yet", [("Ctrl+R", "trains on the data above, and tests")])
+_NO_SWEEP = Advice(
+    "Which n, unit and lam suit the textbook rule?",
+    [("F8", "ranks them on held-out training data, and tests the winner")],
+)
+_LABELS = Look(bars=("F1",), full=1, optional=("Documents", "Precision", "Recall"))
+_CONFUSIONS = Look("Every answer was right.", ("Documents",), optional=("Of its label",))
+_MATRIX = Look(
+    paint=lambda row, column: "" if not column else "green" if column == row + 1 else "bold red",
+    blank="·",
+)
+_SWEEP = Look(bars=("Accuracy",), full=1, paint=lambda row, _: "" if row else "green")
 _F1 = 3  # its column in the table of labels
 _SCORED = ("Labels", "Confusions", "Matrix")
 
@@ -56,23 +73,25 @@ class ClassifyTab(Tab):
     )
     BINDINGS: ClassVar[list[BindingType]] = [Binding("m", "mistakes"), Binding("d", "documents")]
 
-    evaluation: "Evaluation | None" = None
+    results: Results | None = None
 
     def build_pages(self) -> Iterable[Page]:
         self._summary = Report("Summary", "scores")
         self._beside = Report("Summary", "scores-beside")  # the same, where there is room
-        self._labels = GridView("By label", "labels", "lists its mistakes")
-        self._confusions = GridView("Commonest confusions", "confusions", "lists the documents")
-        title = "True label (row) by prediction (column)"
-        self._matrix = GridView(title, "matrix", "lists the documents", cells=True)
+        self._labels = GridView("By label", "labels", "lists its mistakes", _LABELS)
+        self._confusions = GridView("Commonest confusions", "confusions", "lists them", _CONFUSIONS)
+        self._matrix = GridView("Confusion matrix", "matrix", "lists them", _MATRIX, cells=True)
+        self._matrix.hint = (
+            "Rows are true labels, columns predictions · `Enter` lists the documents"
+        )
         self._documents = DocumentsPage(_EMPTY, self.side_runner())
         self._try = TryPage(_EMPTY, self.side_runner())
-        self._sweep = GridView("Textbook settings, best first", "sweep", "runs that one")
+        self._sweep = GridView("Textbook settings, best first", "sweep", "runs it", _SWEEP)
         yield Page(
             "Labels",
             self._labels,
             self._beside,
-            empty=_EMPTY,
+            empty=_WELCOME,
             companion="Documents",
             tables_first=False,
         )
@@ -82,6 +101,12 @@ class ClassifyTab(Tab):
         yield Page("Summary", self._summary, empty=_EMPTY, tables_first=False)
         yield self._try
         yield Page("Sweep", self._sweep, empty=_NO_SWEEP)
+
+    def rehearse(self, job: Job) -> None:
+        from ngram_engine.classify.evaluation import evaluate_classifier
+        from ngram_engine.datasets.load import load_dataset
+
+        evaluate_classifier(load_dataset(resolve(self.form.samples()["data"])), progress=job)
 
     def on_mount(self) -> None:
         self.on_form_changed()
@@ -103,15 +128,15 @@ class ClassifyTab(Tab):
             return
         method, seed = settings.method(values), values.whole("seed")
 
-        def work(job: Job) -> "Evaluation":
+        def work(job: Job) -> Results:
             from ngram_engine.classify.evaluation import evaluate_classifier
 
-            return evaluate_classifier(_load(values, job), method, seed=seed, progress=job)
+            return Results(evaluate_classifier(_load(values, job), method, seed=seed, progress=job))
 
-        def show(evaluation: "Evaluation") -> str:
+        def show(results: Results) -> str:
             self.succeeded(values, settings.classify_command(values))
-            headline = self._show_evaluation(evaluation)
-            scored = _SCORED if evaluation.metrics else ()
+            headline = self._show_results(results)
+            scored = _SCORED if results.evaluation.metrics else ()
             self.show_result(*scored, "Summary", "Documents", "Try")
             return headline
 
@@ -127,7 +152,7 @@ class ClassifyTab(Tab):
 
         def show(classifier: "Predictor") -> str:
             self.succeeded(values, command_line("predict", path, "-", "--explain"))
-            self.evaluation = None
+            self.results = None
             for title in ("Summary", *_SCORED, "Documents"):
                 self.pages.pages[title].fill(False)
             self._try.use(classifier)
@@ -138,81 +163,60 @@ class ClassifyTab(Tab):
 
         self.start(work, show)
 
-    def _show_evaluation(self, evaluation: "Evaluation") -> str:
-        self.evaluation, metrics = evaluation, evaluation.metrics
+    def _show_results(self, results: Results) -> str:
+        self.results, evaluation = results, results.evaluation
+        metrics = evaluation.metrics
         notes = [self.form.reword(note, self.ran) for note in evaluation.notes]
         for report in (self._summary, self._beside):
             report.show(views.summary(replace(evaluation, notes=notes)))
         self._try.use(evaluation.classifier)
         for title in ("Summary", "Documents", "Try", *_SCORED):
             self.pages.pages[title].fill(bool(metrics) or title not in _SCORED)
+        self._documents.show(evaluation, results.mistakes if metrics else results.documents)
+        self._labels.show(results.labels)
+        self._confusions.show(results.confusions)
+        self._matrix.show(results.matrix)
         if not metrics:
-            self._list(range(len(evaluation.documents)), "Test documents")
-            return (
-                f"Labelled {len(evaluation.documents):,} documents; their true labels are unknown"
-            )
-        self._labels.show(views.label_grid(metrics))
+            return f"Labelled {len(evaluation.documents):,} documents; no true labels are known"
         self._labels.sort_by(_F1)  # the worst first
-        self._confusions.show(views.confusions_grid(metrics))
-        self._matrix.show(views.confusion_grid(metrics))
         self._matrix.move_to(0, 1)
-        self._list(evaluation.mistakes(), "Mistakes, the most confident first")
         return (
             f"Accuracy {metrics.accuracy:.1%} · macro F1 {metrics.macro_f1:.3f} · "
             f"baseline {metrics.baseline:.1%}{' · notes in Summary' * bool(notes)}"
         )
 
-    def _list(self, indices: Iterable[int], title: str) -> None:
-        assert self.evaluation
-        self._documents.show(self.evaluation, list(indices), title)
+    def _selection(self, view: GridView) -> Selection | None:
+        """The documents behind a table's cursor."""
+        if not self.results or view.row is None:
+            return None
+        if view is self._matrix:
+            return self.results.of_cell(view.row, view.column)
+        of_row = self.results.of_label if view is self._labels else self.results.of_confusion
+        return of_row(view.row)
 
-    def _go_to(self, indices: Iterable[int], title: str) -> None:
-        self._list(indices, title)
-        self.pages.visit(self._documents)
+    @on(GridView.Moved, "#labels, #confusions, #matrix")
+    def _follow(self, event: GridView.Moved) -> None:
+        if not self.results or not (selection := self._selection(event.view)):
+            return
+        if event.view is self._matrix:  # with many labels, only numbers head the columns
+            self._matrix.border_title = plain(selection.title)
+        if self._documents in self.pages.shown and event.view.has_focus:
+            self._documents.show(self.results.evaluation, selection)
+
+    @on(GridView.Chosen, "#labels, #confusions, #matrix")
+    def _chosen(self, event: GridView.Chosen) -> None:
+        self._go_to(self._selection(event.view))
+
+    def _go_to(self, selection: Selection | None) -> None:
+        if self.results and selection:
+            self._documents.show(self.results.evaluation, selection)
+            self.pages.visit(self._documents)
 
     def action_mistakes(self) -> None:
-        if self.evaluation:
-            self._go_to(self.evaluation.mistakes(), "Mistakes, the most confident first")
+        self._go_to(self.results.mistakes if self.results else None)
 
     def action_documents(self) -> None:
-        if self.evaluation:
-            self._go_to(range(len(self.evaluation.documents)), "Test documents")
-
-    @on(GridView.Chosen, "#labels")
-    def _label_chosen(self, event: GridView.Chosen) -> None:
-        assert self.evaluation
-        label = raw(event.view.grid.rows[event.row][0])
-        documents, predictions = self.evaluation.documents, self.evaluation.predictions
-        mistakes = self.evaluation.mistakes()
-        missed = [index for index in mistakes if documents[index].label == label]
-        drawn = [index for index in mistakes if predictions[index].label == label]
-        self._go_to(
-            missed + drawn, f"{label}: {len(missed)} missed, then {len(drawn)} taken for it"
-        )
-
-    @on(GridView.Chosen, "#confusions")
-    def _confusion_chosen(self, event: GridView.Chosen) -> None:
-        self._go_to_cell(*map(raw, event.view.grid.rows[event.row][:2]))
-
-    @on(GridView.Chosen, "#matrix")
-    def _cell_chosen(self, event: GridView.Chosen) -> None:
-        self._go_to_cell(*self._cell(event.row, event.column))
-
-    @on(GridView.Moved, "#matrix")
-    def _name_cell(self, event: GridView.Moved) -> None:
-        """With many labels, the columns are headed only by numbers."""
-        self._matrix.border_title = plain(
-            "{} taken for {}".format(*self._cell(event.row, event.column))
-        )
-
-    def _cell(self, row: int, column: int) -> tuple[str, str]:
-        assert self.evaluation and self.evaluation.metrics
-        labels = self.evaluation.metrics.labels
-        return labels[row], labels[column - 1 if column else row]
-
-    def _go_to_cell(self, true: str, predicted: str) -> None:
-        assert self.evaluation
-        self._go_to(self.evaluation.cell(true, predicted), f"{true} taken for {predicted}")
+        self._go_to(self.results.documents if self.results else None)
 
     def action_compare(self) -> None:
         self.attempt(self._run_sweep)
@@ -228,17 +232,18 @@ class ClassifyTab(Tab):
             if len(ranked) == 1:
                 self.show_result("Sweep")
 
-        def work(job: Job) -> "Evaluation":
+        def work(job: Job) -> Results:
             from ngram_engine.classify.sweep import LAMS, Sweep
 
             sweep = Sweep(_load(values, job), orders or None, lams=lams or LAMS, seed=seed)
             for _ in sweep.run(progress=job):
                 job.deliver(fill, list(sweep.ranked))
-            return sweep.test_winner(job)
+            return Results(sweep.test_winner(job))
 
-        def show(winner: "Evaluation") -> str:
+        def show(winner: Results) -> str:
             self.succeeded(values, settings.sweep_command(values))
-            return f"Best: {winner.method}. Tested: {self._show_evaluation(winner)}"
+            self.succeeded(values, settings.sweep_command(values), view="Sweep")
+            return f"Best: {winner.evaluation.method}. Tested: {self._show_results(winner)}"
 
         self.start(work, show)
 
@@ -251,8 +256,9 @@ class ClassifyTab(Tab):
         self.action_run()
 
     def exports(self) -> list[Export]:
-        if not (found := self.evaluation):
+        if not self.results:
             return []
+        found = self.results.evaluation
         predictions = Export(
             "The predictions, as CSV",
             "predictions.csv",
@@ -260,8 +266,7 @@ class ClassifyTab(Tab):
         )
         if isinstance(found.method, Textbook):
             return [predictions]
-        save = partial(_save_classifier, found.classifier)
-        return [Export("The classifier, for predict", "my.classifier", save), predictions]
+        return [Export("The classifier, for predict", "my.classifier", found.save), predictions]
 
 
 def _load(values: Values, progress: Progress) -> "Dataset":
@@ -270,9 +275,3 @@ def _load(values: Values, progress: Progress) -> "Dataset":
     return load_dataset(
         values.required("data"), values.path("test"), table_options(values), progress
     )
-
-
-def _save_classifier(classifier: "Predictor", path: Path, _: Progress) -> None:
-    from ngram_engine.classify.classifier_file import save_classifier
-
-    save_classifier(classifier, path)

@@ -27,6 +27,7 @@ ROWS = (
             "Output",
             "A dataset folder to make; or a .csv, .tsv, .jsonl or .ft file",
             path=True,
+            output=True,
             tied=True,
         ),
     ),

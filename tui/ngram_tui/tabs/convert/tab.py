@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
 from textual.binding import Binding, BindingType
-from textual.timer import Timer
 from textual.widgets import Input
 
 from ngram_engine.runtime.errors import NgramError
@@ -18,9 +17,13 @@ from ngram_tui.tabs.base import Command, Tab
 from ngram_tui.tabs.convert import settings
 from ngram_tui.tabs.table_settings import table_arguments, table_options
 from ngram_tui.views import conversion as views
+from ngram_tui.views.rows import first_columns
+from ngram_tui.views.tables import Column, Grid
 from ngram_tui.widgets.dialogs import Question
 from ngram_tui.widgets.form import Form
+from ngram_tui.widgets.grid_layout import Look
 from ngram_tui.widgets.grid_view import GridView
+from ngram_tui.widgets.guide import Advice
 from ngram_tui.widgets.pages import Page, Report
 from ngram_tui.widgets.settings import Values, command_line
 
@@ -31,11 +34,17 @@ if TYPE_CHECKING:
 _PAUSE = 0.15  # seconds without typing, after which the preview is read again
 _ROWS = 200
 _ROLES = {"t": "text", "l": "label", "a": "author", "p": "split", "x": ""}
-_NO_TABLE = (
-    "Type the path of a table above, or press [b]Ctrl+O[/b] to browse.\n"
-    "Its first rows appear here, with the role of each column."
+_NO_TABLE = Advice(
+    "Turn labelled data into a dataset",
+    [
+        ("Ctrl+F", "goes to the form; a table is previewed as you type its path"),
+        ("Ctrl+O", "browses for CSV, TSV, JSON, Excel, Parquet or a folder"),
+        ("Ctrl+R", "converts it"),
+    ],
+    welcome=True,
 )
-_NO_RESULT = "[b]Ctrl+R[/b] converts the table."
+_NO_RESULT = Advice("Nothing is converted yet", [("Ctrl+R", "converts the table above")])
+_NONE_SKIPPED = Advice("Skipped rows are listed here, each with its line and reason", [])
 
 
 class ConvertTab(Tab):
@@ -59,33 +68,29 @@ class ConvertTab(Tab):
 
     preview: "Preview | None" = None
     conversion: "Conversion | None" = None
-    _pause: Timer | None = None
 
     def build_pages(self) -> Iterable[Page]:
         self._previewer = Runner(self.call_later, self._no_preview)
         self._rows = GridView("First rows", "preview", cells=True)
         self._rows.hint = (
-            "← → choose a column, then: t text · l label · a author · p split · x ignore"
+            "`←` `→` a column, then: `t` text · `l` label · `a` author · `p` split · `x` ignore"
         )
-        self._summary, self._labels = (
-            Report("Result", "account"),
-            GridView("Labels", "label-counts"),
-        )
-        self._skipped = GridView("Skipped rows", "skipped")
-        yield Page("Preview", self._rows, empty=_NO_TABLE, companion="Result")
+        self._sampled = GridView("Labels", "sampled", look=Look("No label column.", ("Rows",)))
+        self._summary = Report("Result", "account")
+        self._labels = GridView("Documents by label", "counts", look=Look(bars=("Train", "Test")))
+        self._skipped = GridView("Skipped rows", "skipped", look=Look(optional=("File",)))
+        yield Page("Preview", self._rows, self._sampled, empty=_NO_TABLE, companion="Result")
         yield Page("Result", self._summary, self._labels, empty=_NO_RESULT, companion="Skipped")
-        yield Page("Skipped", self._skipped, empty="Rows that a conversion skips are listed here.")
+        yield Page("Skipped", self._skipped, empty=_NONE_SKIPPED)
 
-    def on_mount(self) -> None:
-        self.call_after_refresh(self._read_preview)
+    def prepare(self) -> None:
+        self._read_preview()
 
     def on_form_changed(self, event: Form.Changed) -> None:
         if event.name not in ("output", "test", "test_fraction", "seed"):
-            if self._pause:
-                self._pause.stop()
-            self._pause = self.set_timer(_PAUSE, self._read_preview)
+            self._read_preview(_PAUSE)
 
-    def _read_preview(self) -> None:
+    def _read_preview(self, pause: float = 0) -> None:
         values = self.form.values
         path = values.path("train")
         # A pipe or a device may never end, and half a path is no error yet.
@@ -94,10 +99,11 @@ class ConvertTab(Tab):
             self._no_preview(None)
             return
 
-        def work(_: Job) -> tuple["Preview", Path]:
+        def work(job: Job) -> tuple["Preview", Path]:
             from ngram_engine.datasets.convert import default_output
             from ngram_engine.datasets.preview import preview
 
+            job.pause(pause)
             return preview(path, table_options(values), _ROWS), default_output(path)
 
         self._previewer.start(work, partial(self._show_preview, values), kernels=False)
@@ -116,6 +122,8 @@ class ConvertTab(Tab):
         same = bool(self.preview and self.preview.path == preview.path)
         self.preview = preview
         self._rows.show(views.preview_grid(preview), f"First rows · {preview.format}", keep=same)
+        sampled = Grid([Column("Label"), Column("Rows", ",")], preview.labels.most_common())
+        self._sampled.show(sampled, f"Labels in the first {preview.sampled:,} rows")
         if not same:
             self._rows.move_to(0, 1)
         field = self.form.editor("output")
@@ -132,7 +140,9 @@ class ConvertTab(Tab):
         if not self.preview or not self._rows.column or not self._rows.is_on_screen:
             return
         options = self.preview.with_role(self._rows.column - 1, role)
-        columns = {"label": options.label, "group": options.group, "split": options.split}
+        # An author who is only proposed keeps the split honest, but does not join rows.
+        group = options.group if role == "author" or self.form.values["group"] else None
+        columns = {"label": options.label, "group": group, "split": options.split}
         for name, value in {"text": "+".join(options.text), **columns}.items():
             self.form.edit(name, value or "")
         self._read_preview()
@@ -186,7 +196,7 @@ class ConvertTab(Tab):
         output = Path(shorten(conversion.output))
         worded = dataclasses.replace(conversion, output=output, notes=notes, warnings=warnings)
         self._summary.show(views.summary(worded))
-        self._labels.show(views.label_bars(conversion), "Documents by label")
+        self._labels.show(first_columns(views.label_bars(conversion), 3))
         self._skipped.show(views.skipped_grid(conversion))
         self.pages.pages["Skipped"].fill(bool(conversion.skipped))
         self.show_result("Result")

@@ -11,7 +11,7 @@ from ngram_tui.widgets.document_view import Mark
 if TYPE_CHECKING:
     from ngram_engine.spell.review import Review
 
-_STYLES = {"confusion": "bold underline red", "typo": "bold underline yellow"}
+STYLES = {"confusion": "bold underline red", "typo": "bold underline yellow"}
 _SETTLED = {"accepted": "italic green", "skipped": "", "added": ""}
 _SIGNS = {"open": "", "accepted": "✓ ", "skipped": "× ", "added": "+ "}
 
@@ -52,10 +52,13 @@ class Corrected(Sequence[Sequence[Any]]):
         for index in range(self.first_after(start), len(self)):
             if self.start(index) >= stop:
                 return
-            style = _SETTLED.get(
-                self.review.state(index), _STYLES[self.review.findings[index].kind]
-            )
+            style = _SETTLED.get(self.review.state(index), STYLES[self.review.findings[index].kind])
             yield self.start(index), self.end(index), style + " reverse" * (index == self.current)
+
+    def paint(self, index: int, column: int) -> str:
+        if (state := self.review.state(index)) != "open":
+            return "green" if (state, column) == ("accepted", 3) else "bright_black"
+        return STYLES[self.review.findings[index].kind].split()[-1] if column == 2 else ""
 
     def grid(self) -> Grid:
         columns = Column("Line", "d"), Column("Col", "d"), Column("Word"), Column("Suggestion")

@@ -16,13 +16,15 @@ from ngram_tui.views.plain import printable
 from ngram_tui.views.tables import Grid
 from ngram_tui.widgets.dialogs import Prompt
 from ngram_tui.widgets.document_view import DocumentView
+from ngram_tui.widgets.grid_layout import Look
 from ngram_tui.widgets.grid_view import GridView
+from ngram_tui.widgets.guide import Advice
 from ngram_tui.widgets.pages import Page
 
 if TYPE_CHECKING:
     from ngram_engine.spell.review import Review
 
-_HINT = "n p next, previous · a accept · e edit · x skip · w add word · u undo"
+_HINT = "`n` `p` next, previous · `a` accept · `e` edit · `x` skip · `w` add word · `u` undo"
 
 
 class ReviewPage(Page):
@@ -40,10 +42,12 @@ class ReviewPage(Page):
     class Edited(Message):
         pass
 
-    def __init__(self, empty: str, busy: Callable[[], bool]) -> None:
+    def __init__(self, empty: Advice, busy: Callable[[], bool]) -> None:
         self._text = DocumentView("Text", "text-view", numbered=True)
-        self._list = GridView("Findings", "findings", "accepts")
-        self._candidates = GridView("Candidates", "candidates", "uses this word")
+        look = Look("Nothing to correct.", optional=("Col",), paint=self._paint)
+        self._list = GridView("Findings", "findings", "accepts", look)
+        chances = Look(bars=("Chance",), full=1)
+        self._candidates = GridView("Candidates", "candidates", "uses this word", chances)
         self._text.hint = self._list.hint = _HINT
         side = Vertical(self._list, self._candidates, id="beside-text")
         super().__init__("Review", self._text, side, empty=empty, tables_first=False)
@@ -53,6 +57,9 @@ class ReviewPage(Page):
     def panels(self) -> list[Widget]:
         """The list comes first, since j and k there go from finding to finding."""
         return sorted(super().panels(), key=lambda panel: panel is not self._list)
+
+    def _paint(self, row: int, column: int) -> str:
+        return self.corrected.paint(row, column) if self.corrected else ""
 
     def show(self, review: "Review", title: str) -> None:
         self.corrected = Corrected(review)

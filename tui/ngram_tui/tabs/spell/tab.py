@@ -9,6 +9,7 @@ from textual.widgets import TextArea
 
 from ngram_engine.runtime.atomic import write_text
 from ngram_engine.runtime.errors import NgramError
+from ngram_engine.runtime.progress import Progress
 from ngram_engine.spell.findings import RULES
 from ngram_engine.text.files import read_text
 from ngram_tui.jobs import Job
@@ -18,25 +19,36 @@ from ngram_tui.tabs.saving import ask_to_save
 from ngram_tui.tabs.spell import settings
 from ngram_tui.tabs.spell.review_page import ReviewPage
 from ngram_tui.tabs.spell.truth_page import TruthPage
+from ngram_tui.tabs.spell.write_page import WritePage
 from ngram_tui.views import spelling as views
 from ngram_tui.widgets.dialogs import Export, Question
-from ngram_tui.widgets.editor import Editor
+from ngram_tui.widgets.grid_layout import Look
 from ngram_tui.widgets.grid_view import GridView
+from ngram_tui.widgets.guide import Advice
 from ngram_tui.widgets.pages import Page
 from ngram_tui.widgets.settings import Values
 
 if TYPE_CHECKING:
     from ngram_engine import LanguageModel
+    from ngram_engine.spell.checker import Checker
     from ngram_engine.spell.comparison import Judgement
     from ngram_engine.spell.locations import Evaluation
     from ngram_engine.spell.review import Review
 
-_EMPTY = (
-    "[b]Ctrl+R[/b] checks the document above for confused words and typos.\n\n"
-    "For your own, press [b]Tab[/b] and type its path, or [b]Ctrl+O[/b] to browse.\n"
-    "[b]Ctrl+N[/b] goes to the Write view, where you can type or paste."
+_WELCOME = Advice(
+    "Find confused words and typos",
+    [
+        ("Ctrl+R", "checks the document above"),
+        ("Tab", "goes to the form, to type the path of your own"),
+        ("Ctrl+O", "browses for a text or Markdown file"),
+        ("Ctrl+N", "goes to Write, where you can type or paste"),
+    ],
+    welcome=True,
 )
-_NO_RULES = "With a truth file and a corpus to learn from, [b]F8[/b] scores the three rules."
+_NO_RULES = Advice(
+    "The three rules side by side",
+    [("F8", "scores them, given a truth file and a corpus to learn from")],
+)
 
 
 class SpellTab(Tab):
@@ -61,15 +73,31 @@ class SpellTab(Tab):
     review: "Review | None" = None
     _document: Path | None = None  # that the review is of; None for typed text
     _trained: "LanguageModel | None" = None
+    _built: "tuple[object, Checker] | None" = None  # for these settings
     _saved_typing = _synced_typing = ""
 
     def build_pages(self) -> Iterable[Page]:
-        self._review_page = ReviewPage(_EMPTY, lambda: bool(self.runner.job))
-        self._editor = Editor("Your text", "Type or paste here. Ctrl+R checks it.")
-        self._write_page = Page("Write", self._editor)
-        self._truth, self._rules = TruthPage(), GridView("The three rules", "rules")
+        self._review_page = ReviewPage(_WELCOME, lambda: bool(self.runner.job))
+        self._write_page = WritePage(self.side_runner(), self._checker_for_typing)
+        self._editor = self._write_page.editor
+        self._truth = TruthPage()
+        self._rules = GridView("The three rules", "rules", look=Look(bars=("F1",), full=1))
         yield from (self._review_page, self._write_page, self._truth)
         yield Page("Rules", self._rules, empty=_NO_RULES)
+
+    def rehearse(self, job: Job) -> None:
+        from ngram_engine.spell.building import build_checker
+
+        build_checker(progress=job).check("We need your advise on this sentance.", job)
+
+    def _checker_for_typing(self, progress: Progress) -> "Checker":
+        from ngram_engine.spell.building import build_checker
+
+        values = self.form.values
+        wanted = values["rule"], settings.checker_options(values, self._trained)
+        if not self._built or self._built[0] != wanted:
+            self._built = wanted, build_checker(rule=wanted[0], progress=progress, **wanted[1])
+        return self._built[1]
 
     def open(self, path: Path) -> None:
         super().open(path)
@@ -121,6 +149,7 @@ class SpellTab(Tab):
             from ngram_engine.spell.review import Review
 
             checker = build_checker(rule=values["rule"], progress=job, **options)
+            self._built = (values["rule"], options), checker
             if document:
                 review = Review.open(document, checker, values["encoding"], job)
             else:
@@ -185,7 +214,7 @@ class SpellTab(Tab):
             lines = (
                 settings.spell_command(values, document, "--rule", r) for r in RULES if scores[r]
             )
-            self.succeeded(values, *lines)
+            self.succeeded(values, *lines, view="Rules")
             self._rules.show(views.rules_grid(scores))
             self.show_result("Rules")
             ranked = " · ".join(f"{rule} {score.f1:.3f}" for rule, score in scores.items() if score)

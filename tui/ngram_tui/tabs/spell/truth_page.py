@@ -6,24 +6,30 @@ from textual import on
 
 from ngram_tui.views import spelling as views
 from ngram_tui.widgets.document_view import DocumentView, marks_among
+from ngram_tui.widgets.grid_layout import Look
 from ngram_tui.widgets.grid_view import GridView
+from ngram_tui.widgets.guide import Advice
 from ngram_tui.widgets.pages import Page
 
 if TYPE_CHECKING:
     from ngram_engine.spell.comparison import Judgement
 
 _STYLES = {"hit": "underline green", "false alarm": "strike yellow", "miss": "reverse red"}
-_EMPTY = (
-    "Give a truth file under [b]More[/b] ([b]Ctrl+G[/b]) and press [b]Ctrl+R[/b]\n"
-    "to see hits, false alarms and misses."
+_EMPTY = Advice(
+    "Hits, false alarms and misses, against a file of the real errors",
+    [("Ctrl+G", "shows the Truth file setting"), ("Ctrl+R", "checks the document")],
 )
 
 
 class TruthPage(Page):
     def __init__(self) -> None:
-        self._list = GridView("Outcomes", "outcomes")
+        look = Look(optional=("Column",), paint=self._paint)
+        self._list = GridView("Outcomes", "outcomes", look=look)
         self._text = DocumentView("Text", "judged-text", numbered=True)
         super().__init__("Truth", self._list, self._text, empty=_EMPTY, companion="Rules")
+
+    def _paint(self, row: int, column: int) -> str:
+        return "" if column else _STYLES[self._outcomes[row].verdict]
 
     def show(self, text: str, judgement: "Judgement") -> None:
         self._outcomes, scores = judgement.outcomes, judgement.evaluation

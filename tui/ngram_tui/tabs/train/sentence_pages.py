@@ -9,25 +9,36 @@ from textual.widgets import Input
 import ngram_engine as engine
 from ngram_tui.jobs import Job, Runner
 from ngram_tui.views import models as views
+from ngram_tui.views.rows import first_columns
 from ngram_tui.views.tables import Column, Grid
 from ngram_tui.widgets.fields import TextField
+from ngram_tui.widgets.grid_layout import Look
 from ngram_tui.widgets.grid_view import GridView
+from ngram_tui.widgets.guide import Advice
 from ngram_tui.widgets.pages import Page, probe
 
 if TYPE_CHECKING:
     from ngram_engine import LanguageModel
 
 _NEXT_WORDS, _SENTENCES = 50, 40
+_MOST_BITS = 20  # a whole bar
 
 
 class TryPage(Page):
-    def __init__(self, empty: str, runner: Runner) -> None:
+    def __init__(self, empty: Advice, runner: Runner) -> None:
         hint = "Each token's surprisal, and the likeliest next words, follow as you type"
         self._field = TextField("", "Type a sentence", hint, "sentence")
-        self._tokens = GridView("Surprisal", "surprisal")
-        self._next = GridView("Next word", "next-words", "adds the word")
+        self._tokens = GridView(
+            "Surprisal", "surprisal", look=Look(bars=("Bits",), full=_MOST_BITS)
+        )
+        self._next = GridView(
+            "Next word", "next-words", "adds the word", Look(bars=("Probability",))
+        )
         super().__init__(
-            "Try", probe("Sentence", self._field, self._tokens, self._next), empty=empty
+            "Try",
+            probe("Sentence", self._field, self._tokens, self._next),
+            empty=empty,
+            companion="Generate",
         )
         self._runner = runner
         self._model: LanguageModel | None = None
@@ -45,7 +56,10 @@ class TryPage(Page):
         def work(_: Job) -> tuple[Grid, Grid]:
             following = engine.next_words(model, f"<s>{text}", _NEXT_WORDS)
             tokens = engine.surprisal(model, text)
-            return views.surprisal_grid(tokens), views.next_words_grid(following)
+            return (
+                first_columns(views.surprisal_grid(tokens), 3),
+                first_columns(views.next_words_grid(following), 2),
+            )
 
         def show(grids: tuple[Grid, Grid]) -> None:
             self._tokens.show(grids[0])
@@ -66,8 +80,8 @@ class TryPage(Page):
 
 
 class GeneratePage(Page):
-    def __init__(self, empty: str, runner: Runner, seed: Callable[[], int | None]) -> None:
-        hint = "Enter samples sentences that begin with this; Seed, under More, repeats them"
+    def __init__(self, empty: Advice, runner: Runner, seed: Callable[[], int | None]) -> None:
+        hint = "`Enter` samples sentences that begin with this; Seed, under More, repeats them"
         self._field = TextField("", "How each sentence begins; Enter samples", hint, "prompt")
         self._sentences = GridView("Sampled sentences", "sentences")
         super().__init__("Generate", probe("Prompt", self._field, self._sentences), empty=empty)

@@ -21,7 +21,9 @@ from ngram_tui.tabs.train.counts_page import CountsPage
 from ngram_tui.tabs.train.sentence_pages import GeneratePage, TryPage
 from ngram_tui.views import models as views
 from ngram_tui.widgets.dialogs import Export
+from ngram_tui.widgets.grid_layout import Look
 from ngram_tui.widgets.grid_view import GridView
+from ngram_tui.widgets.guide import Advice
 from ngram_tui.widgets.pages import Page, Report
 from ngram_tui.widgets.settings import Values
 
@@ -29,12 +31,24 @@ if TYPE_CHECKING:
     from ngram_engine import LanguageModel, Score
     from ngram_engine.models.comparison import Comparison
 
-_EMPTY = (
-    "[b]Ctrl+R[/b] trains a language model on the corpus above.\n\n"
-    "For your own text, press [b]Tab[/b] and type its path, or [b]Ctrl+O[/b] to browse.\n"
-    "A model file or an ARPA file opens the same way."
+_WELCOME = Advice(
+    "Train a language model, and see its counts",
+    [
+        ("Ctrl+R", "trains on the corpus above"),
+        ("Tab", "goes to the form, to type the path of your own"),
+        ("Ctrl+O", "browses for a text, a folder, a model or an ARPA file"),
+        ("F8", "compares the smoothers on held-out text"),
+    ],
+    welcome=True,
 )
-_NO_COMPARISON = "[b]F8[/b] ranks every smoother, at each order, on the held-out text."
+_NO_MODEL = Advice("There is no model yet", [("Ctrl+R", "trains one on the corpus above")])
+_NO_COMPARISON = Advice(
+    "Which smoother suits this corpus?",
+    [("F8", "ranks every smoother, at each order, on the held-out text")],
+)
+_RANKING = Look(
+    bars=("Bits",), optional=("Note", "Without OOV"), paint=lambda row, _: "" if row else "green"
+)
 
 
 class TrainTab(Tab):
@@ -60,15 +74,21 @@ class TrainTab(Tab):
     model: "LanguageModel | None" = None
 
     def build_pages(self) -> Iterable[Page]:
-        self._counts, self._try = CountsPage(_EMPTY), TryPage(_EMPTY, self.side_runner())
-        self._generate = GeneratePage(_EMPTY, self.side_runner(), self._seed)
+        self._counts, self._try = CountsPage(_WELCOME), TryPage(_NO_MODEL, self.side_runner())
+        self._generate = GeneratePage(_NO_MODEL, self.side_runner(), self._seed)
         self._summary = Report("Model", "summary")
-        self._commonest = GridView("Commonest n-grams", "commonest")
-        self._comparison = GridView("Smoothers, best first", "comparison", "trains that one")
+        counts = Look("An ARPA file has no counts.", bars=("Count",))
+        self._commonest = GridView("Commonest n-grams", "commonest", look=counts)
+        self._commonest.hint = "`-` `+` order · `/` filter · `s` sort by `←` `→` · `z` zoom"
+        self._comparison = GridView("Smoothers, best first", "comparison", "trains it", _RANKING)
         yield self._counts
-        yield Page("Model", self._commonest, self._summary, empty=_EMPTY, tables_first=False)
+        yield Page("Model", self._commonest, self._summary, empty=_NO_MODEL, tables_first=False)
         yield from (self._try, self._generate)
-        yield Page("Compare", self._comparison, empty=_NO_COMPARISON)
+        yield Page("Compare", self._comparison, empty=_NO_COMPARISON, companion="Plot")
+
+    def rehearse(self, job: Job) -> None:
+        text = engine.Sentences(["one fish", "two fish"])
+        engine.score(engine.train(text, progress=job), text)
 
     def open(self, path: Path) -> None:
         super().open(path)
@@ -165,7 +185,7 @@ class TrainTab(Tab):
                 job.deliver(add, result)
 
         def show(_: None) -> str:
-            self.succeeded(values, settings.compare_command(values))
+            self.succeeded(values, settings.compare_command(values), view="Compare")
             name, order, score, _notes = min(results, key=lambda result: result.score.perplexity)
             best = f"{name}, order {order} · perplexity {score.perplexity:,.3f}"
             return f"Best of {len(results)}: {best}"

@@ -1,0 +1,66 @@
+"""An evaluation as the screen needs it: its tables, and the documents behind each row and cell."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from ngram_tui.views import classification as views
+from ngram_tui.views.tables import Column, Grid
+
+if TYPE_CHECKING:
+    from ngram_engine.classify.evaluation import Evaluation
+    from ngram_engine.classify.metrics import Metrics
+
+
+class Selection(NamedTuple):
+    indices: Sequence[int]  # of test documents
+    title: str
+
+
+class Results:
+    """Made on the job's thread, so that moving a cursor costs nothing."""
+
+    def __init__(self, evaluation: "Evaluation") -> None:
+        self.evaluation = evaluation
+        self.documents = Selection(range(len(evaluation.documents)), "Test documents")
+        self.mistakes = Selection(evaluation.mistakes(), "Mistakes, the most confident first")
+        self._missed: dict[str | None, list[int]] = defaultdict(list)
+        self._drawn: dict[str | None, list[int]] = defaultdict(list)
+        for index in self.mistakes.indices:
+            self._missed[evaluation.documents[index].label].append(index)
+            self._drawn[evaluation.predictions[index].label].append(index)
+        self.labels = self.confusions = self.matrix = Grid([], [])
+        self._names: list[str] = []
+        if metrics := evaluation.metrics:
+            self._names = metrics.labels
+            self.labels = _with_rivals(metrics)
+            self.confusions = views.confusions_grid(metrics)
+            self.matrix = views.confusion_grid(metrics)
+
+    def of_label(self, row: int) -> Selection:
+        label = self._names[row]
+        missed, drawn = self._missed[label], self._drawn[label]
+        title = f"{label}: {len(missed):,} missed, then {len(drawn):,} taken for it"
+        return Selection(missed + drawn, title)
+
+    def of_confusion(self, row: int) -> Selection:
+        return self._of_pair(*self.confusions.rows[row][:2])
+
+    def of_cell(self, row: int, column: int) -> Selection:
+        """The first column, which names the label, stands for its right answers."""
+        return self._of_pair(self._names[row], self._names[column - 1 if column else row])
+
+    def _of_pair(self, true: str, given: str) -> Selection:
+        if true == given:
+            return Selection(self.evaluation.cell(true, given), f"{true}, labelled rightly")
+        predictions = self.evaluation.predictions
+        indices = [index for index in self._missed[true] if predictions[index].label == given]
+        return Selection(indices, f"{true} taken for {given}")
+
+
+def _with_rivals(metrics: "Metrics") -> Grid:
+    """The table of labels, with what each is most often taken for."""
+    rivals = {true: f"{given} ({count:,})" for true, given, count in reversed(metrics.confusions())}
+    grid = views.label_grid(metrics)
+    rows = [(*row, rivals.get(row[0], "")) for row in grid.rows]
+    return Grid([*grid.columns, Column("Most taken for")], rows)

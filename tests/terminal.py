@@ -36,9 +36,9 @@ class Terminal:
     def send(self, keys):
         self.child.send(keys)
 
-    def _read(self):
+    def _read(self, patience=0.05):
         try:
-            data = self.child.read_nonblocking(1 << 16, 0.05)
+            data = self.child.read_nonblocking(1 << 16, patience)
         except pexpect.TIMEOUT:
             return
         self.output += data
@@ -49,10 +49,15 @@ class Terminal:
     def text(self):
         return "\n".join(self.screen.display)
 
-    def wait_for(self, text, seconds=120):
-        """The seconds until `text` is on the screen."""
+    def watch(self, seconds):
+        end = time.perf_counter() + seconds
+        while (left := end - time.perf_counter()) > 0:
+            self._read(left)
+
+    def wait_for(self, *texts, seconds=120):
+        """The seconds until one of `texts` is on the screen."""
         began = time.perf_counter()
-        while text not in self.text:
+        while not any(map(self.text.__contains__, texts)):
             assert time.perf_counter() - began < seconds, self.text
             self._read()
         return time.perf_counter() - began

@@ -94,7 +94,7 @@ class NgramApp(OrderedKeysApp):
     def action_help_quit(self) -> None:
         """Ctrl+C, where there is nothing to copy."""
         if self.screen is not self.main or not self.main.tab.cancel():
-            self.notify("Ctrl+Q quits.")
+            self.main.tab.refuse("Ctrl+Q quits.")
 
     async def action_quit(self) -> None:
         unsaved = next((tab for tab in self.main.tabs.values() if tab.unsaved), None)

@@ -20,7 +20,7 @@ from ngram_tui.jobs import Cancelled, Job, Runner
 from ngram_tui.paths import SAMPLE, resolve, shorten
 from ngram_tui.preferences import Preferences
 from ngram_tui.views.tables import facts
-from ngram_tui.widgets.bars import Status, duration
+from ngram_tui.widgets.bars import Hint, Status, duration
 from ngram_tui.widgets.dialogs import Export, Reading
 from ngram_tui.widgets.form import Form
 from ngram_tui.widgets.grid_view import GridView
@@ -80,6 +80,9 @@ class Tab(Vertical, can_focus=True):
     def build_pages(self) -> Iterable[Page]:
         raise NotImplementedError
 
+    def refuse(self, words: str) -> None:
+        self.post_message(Hint.Refusal(words))
+
     def side_runner(self) -> Runner:
         """For quick answers to what is being typed, beside the tab's job."""
         return Runner(self.call_later, self.fail)
@@ -134,7 +137,7 @@ class Tab(Vertical, can_focus=True):
     ) -> None:
         """Run `work` on a thread. `show` puts its result on screen, and sums it up in a line."""
         if self.runner.job and self.runner.job.writes:
-            self.notify("A file is being written. Wait, or cancel with Esc.", severity="warning")
+            self.refuse("A file is being written. Wait, or cancel with Esc.")
             return
 
         def done(result: Result) -> None:
@@ -220,9 +223,10 @@ class Tab(Vertical, can_focus=True):
         pages = [self.pages.pages[title] for title in titles]
         for page in pages:
             page.fill()
-        page = self.pages.current if self.pages.current in pages else pages[0]
-        if page is not self.pages.current or self.has_focus:
-            self.pages.show(page, focus=self.has_focus)
+        if not any(page in self.pages.shown for page in pages):
+            self.pages.show(pages[0])
+        if self.has_focus:
+            self.pages.enter()
 
     def on_grid_view_chosen(self, event: GridView.Chosen) -> None:
         """Show a whole row, since a narrow column may have cut it, unless Enter has a use."""

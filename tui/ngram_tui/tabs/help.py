@@ -47,5 +47,5 @@ def help_for(tab: Tab) -> Group:
     }
     parts: list[RenderableType] = [Text(tab.ABOUT)]
     for name, pairs in sections.items():
-        parts += [Text(f"\n{name}", "bold blue"), key_table(pairs)]
+        parts += [Text(f"\n{name}", "bold bright_blue"), key_table(pairs)]
     return Group(*parts)

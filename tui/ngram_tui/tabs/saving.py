@@ -22,7 +22,7 @@ def ask_to_save(tab: Tab) -> None:
     if exports:
         tab.app.push_screen(SaveDialog(exports), partial(_chosen, tab))
     else:
-        tab.notify("There is nothing to save yet. Ctrl+R runs the tab.")
+        tab.refuse("There is nothing to save yet. Ctrl+R runs the tab.")
 
 
 def _table_export(view: GridView) -> Export:

@@ -133,6 +133,9 @@ class MainScreen(Screen[None]):
         self._hint.follow(self.focused)
         self._show_bars()
 
+    def on_hint_refusal(self, refusal: Hint.Refusal) -> None:
+        self._hint.refuse(refusal.words)
+
     def announce(self, words: str) -> None:
         """Say something in the top corner, for as long as there is work going on."""
 
@@ -219,7 +222,7 @@ class MainScreen(Screen[None]):
 
     def action_command_line(self) -> None:
         if not (lines := self.tab.command_lines):
-            self.notify("There is no result yet. Ctrl+R runs the tab.")
+            self.tab.refuse("There is no result yet. Ctrl+R runs the tab.")
             return
         self.app.copy_to_clipboard("\n".join(lines))
         content = Text("\n\n").join(map(plain, lines))

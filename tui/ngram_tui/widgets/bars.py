@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from rich.cells import cell_len
@@ -16,6 +17,7 @@ from ngram_tui.jobs import Job
 from ngram_tui.views.plain import plain
 
 _BAR, _SLIDER = 16, 4  # cells
+_REFUSAL_SECONDS = 4
 _FIGURE = r"(?<![\w./-])\d[\d,]*(\.\d+)?%?(?![\w/.-])"
 
 
@@ -81,10 +83,26 @@ class Hint(Static):
     class Changed(Message):
         pass
 
+    @dataclass
+    class Refusal(Message):
+        """Why a key did nothing. It stands in for the hint for a moment, and covers nothing."""
+
+        words: str
+
     def follow(self, focused: Widget | None) -> None:
         nodes = focused.ancestors_with_self if focused else []
         hint = next((node.hint for node in nodes if hasattr(node, "hint")), "")
         self.update(keyed(hint) if isinstance(hint, str) else hint, layout=False)
+
+    def refuse(self, words: str) -> None:
+        shown = plain(f"! {words}", "bold yellow")
+
+        def withdraw() -> None:
+            if self.content is shown:
+                self.follow(self.screen.focused)
+
+        self.update(shown, layout=False)
+        self.set_timer(_REFUSAL_SECONDS, withdraw)
 
 
 class Status(Widget):
@@ -121,7 +139,7 @@ class Status(Widget):
             stop = start + _SLIDER
         line = Text.assemble(
             ("─" * start, "bright_black"),
-            ("━" * (stop - start), "bold blue"),
+            ("━" * (stop - start), "bold bright_blue"),
             ("─" * (_BAR - stop), "bright_black"),
             f" {job.pace.describe()}",
             (f"  {duration(seconds)}" * (seconds >= 1), "dim"),

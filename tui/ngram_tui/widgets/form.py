@@ -175,6 +175,7 @@ class Form(VerticalGroup):
         changed = [s.label for s in self._more if self.values[s.name] != s.default]
         arrow = "▾" if self.has_class("-unfolded") else "▸"
         self._options.label = f"{arrow} More" + f" ({len(changed)})" * bool(changed)
+        self._options.refresh(layout=True)
         which = f" · set: {', '.join(changed)}" * bool(changed)
         self._options.hint = f"`Enter` or `Ctrl+G` shows more settings{which}"
 

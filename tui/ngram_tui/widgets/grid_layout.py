@@ -12,10 +12,11 @@ from rich.text import Text
 from ngram_tui.views.tables import Grid
 
 _SAMPLED_CELLS = 2000
-_NARROWEST = 12  # that a column of text is squeezed to
-_ROOMY = 36  # a column of text gives way to the bars down to this
+_NARROWEST = 10  # that a column of text is squeezed to
+_LEGIBLE = 24  # optional columns give way until a column of text has this
+_ROOMY = 28  # a column of text gives way to the bars down to this
 _SHORTEST_BAR, _LONGEST_BAR = 6, 48
-_BAR_PARTS = ("━", "blue"), ("┅", "yellow")
+_BAR_PARTS = ("━", "bright_blue"), ("┅", "yellow")
 
 
 @dataclass(frozen=True)
@@ -54,9 +55,9 @@ class Layout:
 
     def fit(self, room: int) -> None:
         """Optional columns give way first, then the gaps, then text; numbers never do."""
-        wanted = list(self.natural)
+        wanted, whole = list(self.natural), room
         for at in self._optional:
-            if sum(min(width, _ROOMY) + 1 for width in wanted if width) > room:
+            if sum(min(width, _LEGIBLE) + 1 for width in wanted if width) > room:
                 wanted[at] = 0
         shown = sum(map(bool, wanted))
         for_bar = _SHORTEST_BAR + 1 if self._charted else 0
@@ -65,6 +66,8 @@ class Layout:
         self.widths = self._squeezed(wanted, room - 2 * for_bar, _ROOMY)
         if sum(self.widths) > room:
             self.widths = self._squeezed(wanted, room, _NARROWEST)
+        if sum(self.widths) > room + _NARROWEST:  # it scrolls anyway
+            self.widths = self._squeezed(wanted, room, min(_ROOMY, max(_NARROWEST, whole // 4)))
         spare = min(room - sum(self.widths) - 1, _LONGEST_BAR)
         self.bar_width = spare if for_bar and spare >= _SHORTEST_BAR else 0
         # Where each column starts, and the last one ends. The first cell is the cursor's.

@@ -13,7 +13,7 @@ from ngram_tui.widgets.bars import keyed
 
 _WORDMARK = (
     ("┏┓╻   ┏━╸┏━┓┏━┓┏┳┓", "magenta"),
-    ("┃┗┫╺━╸┃╺┓┣┳┛┣━┫┃┃┃", "blue"),
+    ("┃┗┫╺━╸┃╺┓┣┳┛┣━┫┃┃┃", "bright_blue"),
     ("╹ ╹   ┗━┛╹┗╸╹ ╹╹ ╹", "cyan"),
 )
 

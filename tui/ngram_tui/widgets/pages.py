@@ -120,9 +120,6 @@ class Pages(Vertical):
         self.shown = [self.current]
         if companion and companion.filled and self.is_mounted and self.app.size.height >= TALL:
             self.shown.append(companion)
-        elif companion and companion.is_mounted and companion.has_focus_within:
-            self.shown = [companion]  # the screen has shrunk under the user's hands
-            self.current = companion
         for page in self.pages.values():
             page.display = page in self.shown
             page.set_class(page in self.shown[1:], "-companion")
@@ -130,6 +127,8 @@ class Pages(Vertical):
         self._bar.show(entries, self.current.title)
 
     def on_resize(self) -> None:
+        if self.app.size.height < TALL:  # of two views, keep the one that is in use
+            self.current = next((p for p in self.shown if p.has_focus_within), self.current)
         self.choose_shown()
 
     def on_bar_clicked(self, event: Bar.Clicked) -> None:

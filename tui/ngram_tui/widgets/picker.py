@@ -33,7 +33,7 @@ class Picker(Dialog[Path]):
         self._heading, self._start = title, start
         self._folder = next(path for path in (start, *start.parents) if os.path.isdir(path))
         self._names: list[str] = []
-        self._view = GridView("", "files", look=Look(bars=("Bytes",)))
+        self._view = GridView("", "files", look=Look(blank=""))
 
     def compose(self) -> ComposeResult:
         keys = "`Enter` open · `Space` take a folder · `Backspace` up · `/` filter · `~` home"
@@ -59,7 +59,7 @@ class Picker(Dialog[Path]):
             with suppress(OSError):
                 if is_file:
                     return name, os.path.getsize(os.path.join(folder, name))
-            return name if is_file else plain(name + os.sep, "bold blue"), None
+            return name if is_file else plain(name + os.sep, "bold bright_blue"), None
 
         self._folder, self._names = folder, [name for _, _, name in found]
         title = f"{self._heading}: {shorten(folder) if folder != Path.cwd() else folder}"

@@ -50,7 +50,7 @@ class _ExplainedText(DocumentView):
 
 class DocumentsPage(Page):
     def __init__(self, empty: Advice, runner: Runner) -> None:
-        look = Look("No documents here.", optional=("Document", "Confidence"), paint=self._paint)
+        look = Look("No documents here.", optional=("Document",), paint=self._paint)
         self._list = GridView("Mistakes", "documents", look=look)
         self._list.hint = (
             "`Esc` back · `m` all mistakes · `d` all documents · `/` filter · `z` zoom"

@@ -48,7 +48,7 @@ _NO_SWEEP = Advice(
     "Which n, unit and lam suit the textbook rule?",
     [("F8", "ranks them on held-out training data, and tests the winner")],
 )
-_LABELS = Look(bars=("F1",), full=1, optional=("Documents", "Precision", "Recall"))
+_LABELS = Look(bars=("F1",), full=1, optional=("Most taken for",))
 _CONFUSIONS = Look("Every answer was right.", ("Documents",), optional=("Of its label",))
 _MATRIX = Look(
     paint=lambda row, column: "" if not column else "green" if column == row + 1 else "bold red",
@@ -243,7 +243,8 @@ class ClassifyTab(Tab):
         def show(winner: Results) -> str:
             self.succeeded(values, settings.sweep_command(values))
             self.succeeded(values, settings.sweep_command(values), view="Sweep")
-            return f"Best: {winner.evaluation.method}. Tested: {self._show_results(winner)}"
+            tested = self._show_results(winner).partition(" · ")[0]
+            return f"Best: {winner.evaluation.method} · on the test set: {tested}"
 
         self.start(work, show)
 

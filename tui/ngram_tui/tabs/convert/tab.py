@@ -3,10 +3,11 @@
 import dataclasses
 import os
 from collections.abc import Iterable
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
+from rich.console import Group
 from textual.binding import Binding, BindingType
 from textual.widgets import Input
 
@@ -17,7 +18,8 @@ from ngram_tui.tabs.base import Command, Tab
 from ngram_tui.tabs.convert import settings
 from ngram_tui.tabs.table_settings import table_arguments, table_options
 from ngram_tui.views import conversion as views
-from ngram_tui.views.rows import first_columns
+from ngram_tui.views.plain import plain
+from ngram_tui.views.rows import LazyRows, first_columns
 from ngram_tui.views.tables import Column, Grid
 from ngram_tui.widgets.dialogs import Question
 from ngram_tui.widgets.form import Form
@@ -194,10 +196,15 @@ class ConvertTab(Tab):
             for lines in (conversion.notes, conversion.warnings)
         )
         output = Path(shorten(conversion.output))
-        worded = dataclasses.replace(conversion, output=output, notes=notes, warnings=warnings)
-        self._summary.show(views.summary(worded))
+        worded = dataclasses.replace(conversion, output=output, notes=[], warnings=warnings)
+        # The notes go last, so that a short panel shows the warnings.
+        self._summary.show(Group(views.summary(worded), *(plain(note, "dim") for note in notes)))
         self._labels.show(first_columns(views.label_bars(conversion), 3))
-        self._skipped.show(views.skipped_grid(conversion))
+        skipped, short = views.skipped_grid(conversion), cache(shorten)
+        rows = LazyRows(
+            len(skipped.rows), lambda at: (short(skipped.rows[at][0]), *skipped.rows[at][1:])
+        )
+        self._skipped.show(Grid(skipped.columns, rows))
         self.pages.pages["Skipped"].fill(bool(conversion.skipped))
         self.show_result("Result")
         self._offer(go=False)
@@ -212,7 +219,7 @@ class ConvertTab(Tab):
 
     def action_take(self) -> None:
         if not self.conversion:
-            self.notify("There is no dataset yet. Ctrl+R converts the table.")
+            self.refuse("There is no dataset yet. Ctrl+R converts the table.")
         self._offer(go=True)
 
 

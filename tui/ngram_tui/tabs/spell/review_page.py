@@ -12,8 +12,8 @@ from textual.widget import Widget
 from ngram_engine.runtime.errors import NgramError
 from ngram_tui.tabs.spell.corrected import Corrected
 from ngram_tui.views import spelling as views
-from ngram_tui.views.plain import printable
 from ngram_tui.views.tables import Grid
+from ngram_tui.widgets.bars import Hint
 from ngram_tui.widgets.dialogs import Prompt
 from ngram_tui.widgets.document_view import DocumentView
 from ngram_tui.widgets.grid_layout import Look
@@ -74,7 +74,7 @@ class ReviewPage(Page):
         finding = self.corrected.review.findings[index]
         self.corrected.current = index
         self._text.reveal(self.corrected.start(index))
-        title = f"{finding.word}: {finding.kind}, {finding.confidence:.0%}"
+        title = f"{finding.word}: {finding.kind}" + ", no suggestion" * (not finding.suggestion)
         self._candidates.show(views.candidates_grid(finding), title)
 
     def on_document_view_clicked(self, event: DocumentView.Clicked) -> None:
@@ -84,21 +84,24 @@ class ReviewPage(Page):
                 self._list.move_to_row(index)
 
     def action_step(self, forward: bool) -> None:
-        if self.corrected and (index := self._list.row) is not None:
-            review = self.corrected.review
-            if (found := review.next(index) if forward else review.previous(index)) is not None:
-                self._list.move_to_row(found)
+        """To the next open finding, as the list is sorted and filtered, going round its end."""
+        order, cursor = self._list.order, self._list.cursor
+        for distance in range(1, len(order) + 1):
+            position = (cursor + (distance if forward else -distance)) % len(order)
+            if self.corrected and self.corrected.review.state(order[position]) == "open":
+                self._list.move_to(position)
+                return
 
     def _change(self, change: Callable[["Review", int], object], *, move_on: bool = True) -> None:
         if not self.corrected or (index := self._list.row) is None:
             return
         if self._busy():  # its result would replace this review, and the change with it
-            self.notify("A job is running. Wait, or cancel it with Esc.", severity="warning")
+            self.post_message(Hint.Refusal("A job is running. Wait, or cancel it with Esc."))
             return
         try:
             change(self.corrected.review, index)
         except NgramError as error:
-            self.notify(printable(error), severity="warning", markup=False)
+            self.post_message(Hint.Refusal(str(error)))
             return
         self.corrected.update()
         self._text.show(self.corrected.text, self.corrected.marks, keep=True)

@@ -153,7 +153,7 @@ class TrainTab(Tab):
         if self.model:
             self.post_message(self.Offer("Spell", "train", TRAINED, self.model, go=True))
         else:
-            self.notify("There is no model yet. Ctrl+R trains one.")
+            self.refuse("There is no model yet. Ctrl+R trains one.")
 
     def _seed(self) -> int | None:
         values = self.form.values

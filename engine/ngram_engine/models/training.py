@@ -14,6 +14,7 @@ from ngram_engine.models.language_model import LanguageModel, Training
 from ngram_engine.models.pruning import prune
 from ngram_engine.models.smoothers import Smoothing
 from ngram_engine.runtime.errors import NgramError
+from ngram_engine.runtime.parallel import using_threads
 from ngram_engine.runtime.progress import Progress, Step, silent
 from ngram_engine.runtime.workspace import IN_MEMORY, Workspace
 from ngram_engine.text.corpus import encode_corpus, keep_words, read_vocabulary
@@ -43,7 +44,8 @@ class CountedCorpus:
         progress: Progress = silent,
     ) -> LanguageModel:
         counts = Counts(Trie(self.counts.trie.levels[:order]), self.counts.by_level[:order])
-        return self._estimate(counts, Smoothing.of(smoothing), progress)
+        with using_threads(self.workspace.threads):
+            return self._estimate(counts, Smoothing.of(smoothing), progress)
 
     def _estimate(self, counts: Counts, smoothing: Smoothing, progress: Progress) -> LanguageModel:
         """Uses up `counts`, to keep the peak of memory low."""
@@ -102,16 +104,17 @@ def count_corpus(
     if not isinstance(source, Sentences):
         check_files(source, tokenizer, encoding)
     passages = read_passages(source, encoding, progress)
-    encoded = encode_corpus(passages, tokenizer, fixed, workspace, progress)
-    if not len(encoded.ids):
-        raise no_text(corpus)
-    if limited:
-        word_counts = count_values(encoded.ids, len(encoded.vocabulary), workspace)
-        encoded = keep_words(encoded, word_counts, min_counts[0], most)
-    # Hand over the only reference to the ids, so that counting can free them.
-    vocabulary, ids = encoded.vocabulary, [encoded.ids]
-    del encoded
-    counts = count_ngrams(ids.pop(), len(vocabulary), order, workspace, progress)
+    with using_threads(workspace.threads):
+        encoded = encode_corpus(passages, tokenizer, fixed, workspace, progress)
+        if not len(encoded.ids):
+            raise no_text(corpus)
+        if limited:
+            word_counts = count_values(encoded.ids, len(encoded.vocabulary), workspace)
+            encoded = keep_words(encoded, word_counts, min_counts[0], most)
+        # Hand over the only reference to the ids, so that counting can free them.
+        vocabulary, ids = encoded.vocabulary, [encoded.ids]
+        del encoded
+        counts = count_ngrams(ids.pop(), len(vocabulary), order, workspace, progress)
     return CountedCorpus(vocabulary, tokenizer, counts, min_counts, workspace)
 
 
@@ -136,4 +139,5 @@ def train(
     """Train on files, folders, `-` for standard input, or `Sentences` in memory."""
     smoothing = Smoothing.of(smoothing)
     counted = count_corpus(corpus, order, progress=progress, **options)
-    return counted._estimate(counted.counts, smoothing, progress)
+    with using_threads(counted.workspace.threads):
+        return counted._estimate(counted.counts, smoothing, progress)

@@ -4,6 +4,8 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 from itertools import chain, islice
 from threading import current_thread
@@ -17,6 +19,7 @@ Result = TypeVar("Result")
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 RANGE = 1 << 18  # items per kernel call: milliseconds of work, so a cancel is felt at once
 _POOL_NAME = "ngram-part"
+_width = ContextVar("width", default=CORES)
 
 
 class Workers(NamedTuple):
@@ -27,9 +30,19 @@ class Workers(NamedTuple):
 
 
 @cache
-def _threads(process: int) -> Workers:
+def _threads(process: int, width: int) -> Workers:
     # Keyed by process, because a forked child inherits the pool but not its threads.
-    return Workers(ThreadPoolExecutor(CORES, _POOL_NAME), CORES)
+    return Workers(ThreadPoolExecutor(width, _POOL_NAME), width)
+
+
+@contextmanager
+def using_threads(width: int) -> Iterator[None]:
+    """Run the parts of this block on `width` threads instead of one for each core."""
+    token = _width.set(width)
+    try:
+        yield
+    finally:
+        _width.reset(token)
 
 
 def map_parts(
@@ -44,7 +57,7 @@ def map_parts(
         if len(first) < 2 or current_thread().name.startswith(_POOL_NAME):
             yield from map(work, parts)
             return
-        workers = _threads(os.getpid())
+        workers = _threads(os.getpid(), _width.get())
     running: deque[Future[Result]] = deque()
     try:
         for part in parts:

@@ -13,11 +13,12 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from ngram_engine.runtime import parallel
 from ngram_engine.runtime.errors import NgramError, blaming
 
 Element = TypeVar("Element", bound=np.generic)
 
-_HEADROOM = 96 << 20  # of the budget, for the blocks and ranges in flight
+_PER_THREAD = 48 << 20  # for the blocks and ranges in flight, up to a quarter of the budget
 _SMALL = 1 << 16  # not worth a file
 
 
@@ -48,7 +49,9 @@ class Workspace:
 
     def __init__(self, memory: int | str | None = None, folder: str | Path | None = None) -> None:
         budget = parse_size(memory) if isinstance(memory, str) else memory
-        self._room = (available_memory() // 2 if budget is None else budget) - _HEADROOM
+        budget = available_memory() // 2 if budget is None else budget
+        self.threads = min(parallel.CORES, max(2, budget // 4 // _PER_THREAD))
+        self._room = budget - self.threads * _PER_THREAD
         self._held: dict[int, int] = {}
         self._folder = folder or tempfile.gettempdir()
         self.spilled = 0  # bytes, over the workspace's life

@@ -21,14 +21,20 @@ def test_sizes():
         parse_size("-1G")
 
 
-def test_spills_only_while_over_budget(tmp_path):
-    workspace = Workspace(99 * MB, tmp_path)  # 96 MB is headroom
+def test_spills_only_while_over_budget(tmp_path, monkeypatch):
+    monkeypatch.setattr("ngram_engine.runtime.parallel.CORES", 2)
+    workspace = Workspace(99 * MB, tmp_path)  # 96 MB is for the two threads
     first = workspace.zeros(2 * MB, np.uint8)
     second = workspace.zeros(2 * MB, np.uint8)
     assert (workspace.spilled, second.any(), second.flags.writeable) == (2 * MB, False, True)
     del first
     workspace.zeros(2 * MB, np.uint8)
     assert workspace.spilled == 2 * MB
+
+
+def test_a_tight_budget_uses_fewer_threads(monkeypatch):
+    monkeypatch.setattr("ngram_engine.runtime.parallel.CORES", 64)
+    assert [Workspace(size).threads for size in ("1M", "400M", "2G", "99G")] == [2, 2, 10, 64]
 
 
 def test_a_full_disk_is_an_error(tmp_path, monkeypatch):

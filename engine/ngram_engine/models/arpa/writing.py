@@ -7,12 +7,13 @@ from ngram_engine.runtime.arrays import F32, U8, U32, Matrix, Out
 from ngram_engine.runtime.atomic import output_file, refuse_overwrite
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.kernels import helper, kernel, wide
-from ngram_engine.runtime.parallel import map_parts, ranges
+from ngram_engine.runtime.parallel import map_parts, ranges, using_threads
 from ngram_engine.runtime.progress import Progress, Step, silent
 from ngram_engine.text.files import StrPath
 from ngram_engine.text.vocabulary import BOS
 
 _LINES = 1 << 15
+_THREADS = 2  # enough to keep up with a disk, and within the least memory budget
 _NUMBER_BYTES = 24
 _DECIMALS = 7
 _NEVER = -99  # how ARPA writes the probability of <s>
@@ -42,7 +43,7 @@ def export_arpa(model: LanguageModel, path: StrPath, *, progress: Progress = sil
 
     # KenLM refuses a file of unigrams alone, and an empty second order changes no score.
     done, total, sections = 0, sum(model.ngrams), [*model.ngrams, 0][: max(model.order, 2)]
-    with output_file(path) as file:
+    with output_file(path) as file, using_threads(_THREADS):
         sizes = "".join(f"ngram {order}={size}\n" for order, size in enumerate(sections, 1))
         file.write(f"\\data\\\n{sizes}".encode())
         for order, size in enumerate(sections, 1):

@@ -1,0 +1,140 @@
+"""`spell`: what it finds, how often it is wrong, and its speed beside aspell and SymSpell."""
+
+import json
+import os
+import sys
+import tempfile
+from unittest import mock
+
+from ngram_data import SAMPLES
+from tests.benchmarks import spelling_peers as peers
+from tests.benchmarks import spelling_sets as sets
+from tests.benchmarks.measure import NGRAM_TUI, SCRATCH, measure, table
+from tests.shared_data import CORPORA
+
+FOLDER = SCRATCH / "spell"
+BROWN, REVIEWS = CORPORA / "brown", CORPORA / "reviews"
+PAIRS = "--confusions", REVIEWS / "all_confusingWords.txt"
+POLLUTED = REVIEWS / "test_tokens_fake.txt"
+SPELL = NGRAM_TUI, "spell", "--words", FOLDER / "no-words.txt"
+SYMSPELL = sys.executable, peers.__file__
+BARE_KERNEL = """import numba
+@numba.njit(cache=True)
+def double(x): return 2 * x
+double(1)"""
+
+
+def saved(name, text):
+    FOLDER.mkdir(parents=True, exist_ok=True)
+    (FOLDER / name).write_text(text, "utf-8")
+    return FOLDER / name
+
+
+def spell(*arguments):
+    return json.loads(measure(*SPELL, *arguments, "--json", repeat=1).out)
+
+
+def brown():
+    test = BROWN / "test.txt", "--measure", "--confusions", BROWN / "confusions.txt"
+    train = "--train", BROWN / "train.txt"
+    rows = []
+    for title, options in {
+        "`context`, trained": train,
+        "`context`, trained, `--no-english`": (*train, "--no-english"),
+        "`context`, no training": (),
+        "`good-turing`, trained": (*train, "--rule", "good-turing"),
+    }.items():
+        rates = spell(*test, *options)
+        shares = f"{rates['accuracy']:.1%}", f"{rates['recall']:.1%}"
+        rows.append([title, *shares, f"{rates['false_alarm_rate']:.2%}"])
+    return table(["Brown, 18 sets", "Accuracy", "Recall", "False alarms"], rows)
+
+
+def reviews():
+    repaired = saved("repaired.txt", sets.repaired_reviews())
+    rows = []
+    for rule, corpus in [
+        ("context", "train_tokens.txt"),
+        ("laplace", "train_tokens.txt"),
+        ("good-turing", "train_tokens.txt"),
+        ("good-turing", "train_reviews.txt"),
+    ]:
+        options = *PAIRS, "--no-typos", "--rule", rule, "--train", REVIEWS / corpus
+        found = spell(POLLUTED, *options, "--truth", REVIEWS / "test_ground_truth.txt")
+        scores = (f"{found[name]:.4f}" for name in ("precision", "recall", "f1"))
+        alarms = len(spell(repaired, *options)["findings"])
+        rows.append([f"`{rule}` on `{corpus}`", len(found["findings"]), *scores, alarms])
+    scores = ["Precision", "Recall", "F1"]
+    return table(["Reviews, 107 errors", "Flagged", *scores, "Flagged once repaired"], rows)
+
+
+def edited_prose():
+    rows = []
+    for title, text in sets.edited_prose().items():
+        kinds = [finding["kind"] for finding in spell(saved("prose.txt", text))["findings"]]
+        counts = kinds.count("confusion"), kinds.count("typo"), len(peers.aspell(text))
+        words = len(text.split())
+        rows.append([title, f"{words:,}", *(f"{1000 * count / words:.2f}" for count in counts)])
+    return table(["Findings per 1,000 words", "Words", "Confusions", "Typos", "aspell"], rows)
+
+
+def first_suggestions():
+    rows = []
+    for title, (text, mistakes) in ("Holbrook", sets.holbrook()), ("Wikipedia", sets.wikipedia()):
+        findings = spell(saved("mistakes.txt", text))["findings"]
+        ours = {(found["line"], found["column"]): found["suggestion"] for found in findings}
+        right = (
+            sum(found.get((m.line, m.column), "").lower() == m.right.lower() for m in mistakes)
+            for found in (ours, peers.aspell(text), peers.symspell(text))
+        )
+        rows.append([title, f"{len(mistakes):,}", *(f"{n / len(mistakes):.1%}" for n in right)])
+    return table(["First suggestion right", "Errors", "ngram-tui", "aspell", "SymSpell"], rows)
+
+
+def cost(run):
+    return f"{run.seconds:.2f} s, {run.peak_bytes / 1e6:.0f} MB"
+
+
+def start_up():
+    page, tables = SAMPLES / "essay.md", FOLDER / "tables"
+    measure(NGRAM_TUI, "stats", REVIEWS / "train_tokens.txt", "--out", tables, repeat=1)
+    textbook = *SPELL, POLLUTED, *PAIRS, "--rule", "good-turing"
+    trained = "--train", REVIEWS / "train_tokens.txt"
+    commands = {
+        "`import numba`": (sys.executable, "-c", "import numba"),
+        "That, and one cached kernel call": (sys.executable, saved("bare.py", BARE_KERNEL)),
+        "Textbook `spell` on the reviews, `--train`": (*textbook, *trained),
+        "Textbook `spell` on the reviews, `--tables`": (*textbook, "--tables", tables),
+        "`context` on the reviews, `--train`": (*SPELL, POLLUTED, *PAIRS, *trained),
+        "One page, all defaults": (*SPELL, page),
+    }
+    rows = [[title, cost(measure(*command, repeat=5))] for title, command in commands.items()]
+    with tempfile.TemporaryDirectory() as empty, mock.patch.dict(os.environ, NGRAM_TUI_CACHE=empty):
+        rows.append(["One page, deriving the English data", cost(measure(*SPELL, page, repeat=1))])
+    return table(["Start-up", "Whole process"], rows)
+
+
+def speed():
+    rows = []
+    for title, text in sets.timed_texts().items():
+        path, piped = saved("timed.txt", text), saved("piped.txt", peers.for_aspell(text))
+        ours = measure(*SPELL, path)
+        aspell = measure(*peers.ASPELL, stdin=piped, repeat=1, keep_output=False)
+        symspell = measure(*SYMSPELL, stdin=path, repeat=1, keep_output=False)
+        counts = f"{len(text.split()):,}", f"{ours.out.count(os.linesep):,}"
+        times = f"{aspell.seconds:.2f} s", f"{symspell.seconds:.2f} s"
+        rows.append([title, *counts, cost(ours), *times, f"{aspell.seconds / ours.seconds:.1f}×"])
+    peer_names = ["`aspell -a`", "SymSpell", "Against aspell"]
+    return table(["Text", "Words", "Findings", "ngram-tui", *peer_names], rows)
+
+
+def shapes():
+    rows = []
+    for title, path in sets.awkward_shapes(FOLDER).items():
+        rows.append([title, cost(measure(*SPELL, path, repeat=1, keep_output=False))])
+    return table(["Shape", "Whole process"], rows)
+
+
+def run():
+    parts = brown, reviews, edited_prose, first_suggestions, start_up, speed, shapes
+    return "\n\n".join(part() for part in parts)

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from typing import Annotated, Any, ParamSpec, TypeVar, cast, get_args, get_origin
 
 import numba
@@ -58,8 +58,11 @@ def indices(start: Any, stop: Any) -> range:
 def _compile(function: Callable[..., Any]) -> Any:
     hints = [hint for name, hint in function.__annotations__.items() if name != "return"]
     signature = [tuple(map(_numba_type, hints))]
-    jit = numba.njit(signature, cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
-    return jit(function)
+    jit = partial(numba.njit, signature, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
+    try:
+        return jit(cache=True)(function)
+    except (RuntimeError, OSError):  # neither the package's folder nor the user's takes a cache
+        return jit()(function)
 
 
 def _numba_type(hint: Any) -> Any:

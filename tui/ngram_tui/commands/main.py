@@ -94,8 +94,10 @@ def _wants_app(arguments: list[str]) -> bool:
 def main() -> None:
     # Importing Numba makes objects by the million and frees none; collecting them is lost time.
     gc.set_threshold(200_000, 50, 50)
-    # A polite kill unwinds like Ctrl+C, so that half-written files are removed.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # A polite kill or a closed terminal unwinds like Ctrl+C, so half-written files are removed.
+    for ending in signal.Signals:
+        if ending.name in ("SIGTERM", "SIGHUP") and signal.getsignal(ending) == signal.SIG_DFL:
+            signal.signal(ending, signal.default_int_handler)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Redirected output is UTF-8 like all our files; a screen shows what it can.
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")

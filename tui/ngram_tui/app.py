@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
-from textual.app import SystemCommand
+from textual.app import App, SystemCommand
 from textual.screen import Screen
 
 from ngram_engine.runtime.compiling import on_first_compile
@@ -30,8 +30,9 @@ class NgramApp(OrderedKeysApp):
         self._path = path
         self._scratch: tempfile.TemporaryDirectory[str] | None = None
         self.animation_level = "none"
-        self.ansi_theme_dark = themes.terminal_colours(themes.DARK)
-        self.ansi_theme_light = themes.terminal_colours(themes.LIGHT)
+        # Without their watchers, each of which would parse every style sheet again.
+        self.set_reactive(App.ansi_theme_dark, themes.terminal_colours(themes.DARK))
+        self.set_reactive(App.ansi_theme_light, themes.terminal_colours(themes.LIGHT))
         self.register_theme(themes.DARK)
         self.register_theme(themes.LIGHT)
         self.theme = self._first_theme()
@@ -47,10 +48,10 @@ class NgramApp(OrderedKeysApp):
         self.main = MainScreen(self.preferences, self.scratch, self._path)
         return self.main
 
-    def on_ready(self) -> None:
+    async def on_ready(self) -> None:
         notice = "Compiling, only this once"
         on_first_compile(lambda: self._announce(notice))
-        self.main.tab.prepare()
+        await self.main.begin()
         self.watch(self, "theme", self._remember_theme, init=False)
 
     def _announce(self, words: str) -> None:

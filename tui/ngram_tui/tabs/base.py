@@ -1,5 +1,6 @@
 """What the tabs share: a form over views of a result, one job at a time, and errors in place."""
 
+import asyncio
 import os
 import time
 import traceback
@@ -21,7 +22,8 @@ from ngram_tui.paths import SAMPLE, resolve, shorten
 from ngram_tui.preferences import Preferences
 from ngram_tui.views.tables import facts
 from ngram_tui.widgets.bars import Hint, Status, duration
-from ngram_tui.widgets.dialogs import Export, Reading
+from ngram_tui.widgets.dialogs import Reading
+from ngram_tui.widgets.export import Export
 from ngram_tui.widgets.form import Form
 from ngram_tui.widgets.grid_view import GridView
 from ngram_tui.widgets.pages import Page, Pages
@@ -91,10 +93,13 @@ class Tab(Vertical, can_focus=True):
         """Start the tab's job."""
         raise NotImplementedError
 
-    def prepare(self) -> None:
+    async def prepare(self) -> None:
         """The tab is on screen for the first time."""
-        if not self.runner.job:
-            self.runner.warm_up(self.rehearse)
+        await asyncio.gather(*(page.build() for page in self.pages.pages.values()))
+        self.warm_up()
+
+    def warm_up(self) -> None:
+        self.runner.warm_up(self.rehearse)
 
     def rehearse(self, job: Job) -> None:
         """On a thread: do a tiny job, so that the first real one finds its code loaded."""

@@ -10,9 +10,11 @@ from ngram_engine.runtime.progress import Progress, Step
 from ngram_tui.paths import is_sample, shorten
 from ngram_tui.tabs.base import Tab
 from ngram_tui.views.tables import Grid
-from ngram_tui.widgets.dialogs import Export, Question, SaveDialog
+from ngram_tui.widgets.dialogs import Question
+from ngram_tui.widgets.export import Export
 from ngram_tui.widgets.grid_rows import raw
 from ngram_tui.widgets.grid_view import GridView
+from ngram_tui.widgets.save_dialog import SaveDialog
 
 
 def ask_to_save(tab: Tab) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import ClassVar
 
 from rich.text import Text
-from textual import on
+from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container, HorizontalGroup, VerticalGroup
@@ -22,9 +22,10 @@ from ngram_tui.views.plain import plain
 from ngram_tui.widgets.bars import Bar, Entry, Hint
 from ngram_tui.widgets.dialogs import Reading
 from ngram_tui.widgets.fields import PathField
-from ngram_tui.widgets.pages import TALL, takes_text
+from ngram_tui.widgets.pages import takes_text
 
 TABS = {"Train": "F2", "Classify": "F3", "Convert": "F4", "Spell": "F5"}
+_WIDE = 120  # cells
 _FORM_KEYS = [Entry("escape", "Esc", "Results"), Entry("browse", "^O", "Browse")]
 _RESULT_KEYS = [Entry("save", "^S", "Save"), Entry("form", "^F", "Form")]
 _SPARE_KEYS = [Entry("options", "^G", "More"), Entry("command_line", "^L", "Command line")]
@@ -37,8 +38,7 @@ _LAST_KEYS = [
 
 class MainScreen(Screen[None]):
     AUTO_FOCUS = ""
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]  # noqa: RUF012
-    VERTICAL_BREAKPOINTS = [(0, "-short"), (TALL, "-tall")]  # noqa: RUF012
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (_WIDE, "-wide")]  # noqa: RUF012
     ALLOW_IN_MAXIMIZED_VIEW = "#top, #bottom"
     # Those with priority would otherwise be taken by a text field.
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -67,7 +67,8 @@ class MainScreen(Screen[None]):
     def __init__(
         self, preferences: Preferences, scratch: Callable[[], Path], path: Path | None
     ) -> None:
-        super().__init__()
+        # Textual sets the class only after the first frame, which would then jump.
+        super().__init__(classes="-wide" if self.app.size.width >= _WIDE else "-narrow")
         self._preferences, self._scratch, self._path = preferences, scratch, path
         self._tab_bar, self._key_bar = Bar("tabs"), Bar("keys")
         self._hint, self._notice = Hint(id="hint"), Static("ngram-tui", id="notice")
@@ -88,16 +89,23 @@ class MainScreen(Screen[None]):
 
     def on_mount(self) -> None:
         self._show_bars()
-        self.set_focus(self.tab)
         self.watch(self, "focused", self._follow_focus)
+
+    def on_screen_resume(self, event: events.ScreenResume) -> None:
+        event.refresh_styles = False  # no style depends on a dialog, and there are many widgets
+
+    async def begin(self) -> None:
+        """The first frame is drawn."""
+        self.set_focus(self.tab)
+        await self.tab.prepare()
         if self._path:
-            self.call_after_refresh(self.tab.open, self._path)
+            self.tab.open(self._path)
 
     async def action_switch(self, name: str) -> None:
         with self.app.batch_update():
             if name not in self.tabs:
                 await self.query_one("#body").mount(self._build(name))
-                self.tabs[name].prepare()
+                await self.tabs[name].prepare()
             self.tab = self.tabs[name]
             for tab in self.tabs.values():
                 tab.display = tab is self.tab
@@ -130,7 +138,7 @@ class MainScreen(Screen[None]):
     def _follow_focus(self) -> None:
         if self.maximized is not self.focused:
             self.maximized = None
-        self._hint.follow(self.focused)
+        self._hint.follow(self.focused or self.tab)
         self._show_bars()
 
     def on_hint_refusal(self, refusal: Hint.Refusal) -> None:

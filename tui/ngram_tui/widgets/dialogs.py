@@ -1,23 +1,18 @@
-"""Windows over the app: a question, something to read, and what to save."""
+"""Windows over the app: a question, a prompt, and something to read."""
 
-import os
-from collections.abc import Callable, Sequence
-from pathlib import Path
-from typing import ClassVar, NamedTuple, TypeVar
+from typing import ClassVar, TypeVar
 
 from rich.console import RenderableType
-from textual import events, on
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup, VerticalGroup, VerticalScroll
 from textual.screen import ModalScreen
-from textual.widgets import Button, Input, OptionList, Static
+from textual.widgets import Button, Input, Static
 
-from ngram_engine.runtime.progress import Progress
-from ngram_tui.paths import resolve
 from ngram_tui.views.plain import plain
 from ngram_tui.widgets.document_view import SCROLL_KEYS
-from ngram_tui.widgets.fields import PathField, TextField
+from ngram_tui.widgets.fields import TextField
 
 Answer = TypeVar("Answer")
 
@@ -97,47 +92,3 @@ class Reading(Dialog[None]):
     def compose(self) -> ComposeResult:
         with self.frame(self._heading, "j k scroll · Esc closes"):
             yield _Scroller(Static(self._content, markup=False))
-
-
-class Export(NamedTuple):
-    """Something that a tab can save."""
-
-    title: str
-    name: str  # the path that is proposed
-    write: Callable[[Path, Progress], object]
-    replaces: Path | None = None  # the one input that it is meant to be saved over
-    saved: Callable[[], object] | None = None
-
-
-class SaveDialog(Dialog[tuple[Export, Path]]):
-    AUTO_FOCUS = "PathField"
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("down", "step(1)", priority=True),
-        Binding("up", "step(-1)", priority=True),
-    ]
-
-    def __init__(self, exports: Sequence[Export]) -> None:
-        super().__init__()
-        self._exports = exports
-        self._list = OptionList(*(plain(export.title) for export in exports), compact=True)
-        self._list.can_focus = False
-        self._path = PathField(exports[0].name, output=True)
-
-    def compose(self) -> ComposeResult:
-        with self.frame("Save", "↑ ↓ what · Enter saves · Esc cancels"):
-            yield self._list
-            yield HorizontalGroup(Static("As", classes="caption"), self._path, classes="answers")
-
-    def action_step(self, step: int) -> None:
-        self._list.highlighted = ((self._list.highlighted or 0) + step) % len(self._exports)
-
-    @on(OptionList.OptionHighlighted)
-    def _propose(self, event: OptionList.OptionHighlighted) -> None:
-        if self._path.value in (export.name for export in self._exports):
-            self._path.set(self._exports[event.option_index].name)
-            self._path.select_all()
-
-    def on_input_submitted(self, event: Input.Submitted) -> None:
-        if event.value.strip():
-            export, path = self._exports[self._list.highlighted or 0], resolve(event.value)
-            self.dismiss((export, path / Path(export.name).name if os.path.isdir(path) else path))

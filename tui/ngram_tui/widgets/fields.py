@@ -1,4 +1,4 @@
-"""One-line fields: text, a path with completion and history, and a choice."""
+"""One-line fields: text, and a path with completion and history."""
 
 import asyncio
 import os
@@ -8,9 +8,8 @@ from typing import ClassVar
 from rich.highlighter import Highlighter
 from rich.text import Text
 from textual.binding import Binding, BindingType
-from textual.message import Message
 from textual.suggester import Suggester, SuggestionReady
-from textual.widgets import Input, Select
+from textual.widgets import Input
 
 from ngram_tui.paths import completions, resolve
 from ngram_tui.views.plain import plain, printable
@@ -129,32 +128,3 @@ class PathField(TextField):
     async def action_submit(self) -> None:
         self.finish()
         await super().action_submit()
-
-
-class Choice(Select[str]):
-    """Left and Right step through the choices, Space lists them, and Enter submits."""
-
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("left", "step(-1)"),
-        Binding("right", "step(1)"),
-        Binding("enter", "submit"),
-    ]
-
-    class Submitted(Message):
-        pass
-
-    def __init__(
-        self, choices: Sequence[str], value: str, blank: str, hint: str, id: str | None = None
-    ) -> None:
-        options = [(plain(choice or blank), choice) for choice in choices]
-        super().__init__(options, value=value, allow_blank=False, id=id, compact=True)
-        self.choices, self.hint = choices, hint
-
-    def set(self, value: str) -> None:
-        self.value = value
-
-    def action_step(self, step: int) -> None:
-        self.value = self.choices[(self.choices.index(str(self.value)) + step) % len(self.choices)]
-
-    def action_submit(self) -> None:
-        self.post_message(self.Submitted())

@@ -10,12 +10,13 @@ from textual.app import ComposeResult
 from textual.containers import HorizontalGroup, ItemGrid, VerticalGroup
 from textual.message import Message
 from textual.widget import Widget
-from textual.widgets import Button, Input, Label, Select, Static
+from textual.widgets import Button, Input, Label, Static
 
 from ngram_engine.runtime.errors import NgramError
 from ngram_tui.paths import SAMPLE, shorten
 from ngram_tui.views.plain import plain
-from ngram_tui.widgets.fields import Choice, PathField, TextField
+from ngram_tui.widgets.choice import Choice
+from ngram_tui.widgets.fields import PathField, TextField
 from ngram_tui.widgets.settings import Setting, Values
 
 _SAME_SETTING: dict[str | None, str] = {"n": "order", "model": "train"}
@@ -41,7 +42,7 @@ class Field(HorizontalGroup):
     def fit(self, label_width: int) -> "Field":
         """Take only the width that the setting needs, if it is known."""
         setting = self.setting
-        longest = max((len(choice or setting.blank) + 3 for choice in setting.choices), default=0)
+        longest = max((len(choice or setting.blank) + 1 for choice in setting.choices), default=0)
         label_width = max(label_width, len(setting.label)) + 1
         self._label.styles.width = label_width
         if width := setting.width or longest:
@@ -227,11 +228,12 @@ class Form(VerticalGroup):
         for field in self._fields.values():
             field.remove_class("-invalid")
 
-    @on(Input.Changed)
-    @on(Select.Changed)
-    def _typed_in(self, event: Input.Changed | Select.Changed) -> None:
+    def on_input_changed(self, event: Input.Changed) -> None:
         event.stop()
-        self.edit(str(event.control.id), str(event.control.value))
+        self.edit(str(event.input.id), event.input.value)
+
+    def on_choice_changed(self, event: Choice.Changed) -> None:
+        self.edit(str(event.choice.id), event.choice.value)
 
     @on(Input.Submitted)
     @on(Choice.Submitted)

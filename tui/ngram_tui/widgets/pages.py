@@ -52,9 +52,14 @@ class Page(Horizontal):
         companion: str = "",
         tables_first: bool = True,
     ) -> None:
-        super().__init__(*panels, Guide(empty), id=f"{title.lower()}-page")
+        super().__init__(Guide(empty), id=f"{title.lower()}-page")
+        self._unmounted = panels
         self.title, self.companion, self.tables_first = title, companion, tables_first
         self.set_class(bool(empty), "-empty")
+
+    async def build(self) -> None:
+        """Mount the panels, for which the first frame does not wait."""
+        await self.mount_all(self._unmounted)
 
     @property
     def filled(self) -> bool:

@@ -21,7 +21,7 @@ from ngram_tui.tabs.routing import is_classifier
 from ngram_tui.tabs.table_settings import table_options
 from ngram_tui.views import classification as views
 from ngram_tui.views.plain import plain
-from ngram_tui.widgets.dialogs import Export
+from ngram_tui.widgets.export import Export
 from ngram_tui.widgets.grid_layout import Look
 from ngram_tui.widgets.grid_view import GridView
 from ngram_tui.widgets.guide import Advice

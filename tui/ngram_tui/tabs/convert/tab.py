@@ -85,7 +85,7 @@ class ConvertTab(Tab):
         yield Page("Result", self._summary, self._labels, empty=_NO_RESULT, companion="Skipped")
         yield Page("Skipped", self._skipped, empty=_NONE_SKIPPED)
 
-    def prepare(self) -> None:
+    def warm_up(self) -> None:
         self._read_preview()
 
     def on_form_changed(self, event: Form.Changed) -> None:

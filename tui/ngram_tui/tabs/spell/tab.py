@@ -21,7 +21,8 @@ from ngram_tui.tabs.spell.review_page import ReviewPage
 from ngram_tui.tabs.spell.truth_page import TruthPage
 from ngram_tui.tabs.spell.write_page import WritePage
 from ngram_tui.views import spelling as views
-from ngram_tui.widgets.dialogs import Export, Question
+from ngram_tui.widgets.dialogs import Question
+from ngram_tui.widgets.export import Export
 from ngram_tui.widgets.grid_layout import Look
 from ngram_tui.widgets.grid_view import GridView
 from ngram_tui.widgets.guide import Advice

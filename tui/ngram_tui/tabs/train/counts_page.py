@@ -11,7 +11,7 @@ from textual.widget import Widget
 
 from ngram_tui.views.plot import FrequencyPlot
 from ngram_tui.views.tables import Column, Grid, facts
-from ngram_tui.widgets.dialogs import Export
+from ngram_tui.widgets.export import Export
 from ngram_tui.widgets.grid_view import GridView
 from ngram_tui.widgets.guide import Advice
 from ngram_tui.widgets.pages import Page, Report

@@ -20,7 +20,7 @@ from ngram_tui.tabs.train import settings
 from ngram_tui.tabs.train.counts_page import CountsPage
 from ngram_tui.tabs.train.sentence_pages import GeneratePage, TryPage
 from ngram_tui.views import models as views
-from ngram_tui.widgets.dialogs import Export
+from ngram_tui.widgets.export import Export
 from ngram_tui.widgets.grid_layout import Look
 from ngram_tui.widgets.grid_view import GridView
 from ngram_tui.widgets.guide import Advice

@@ -1,0 +1,37 @@
+"""A short list that drops down from a field."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.geometry import Region
+from textual.widgets import OptionList
+
+from ngram_tui.views.plain import plain
+from ngram_tui.widgets.dialogs import Dialog
+
+
+class _Options(OptionList):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("j", "cursor_down"),
+        Binding("k", "cursor_up"),
+        Binding("g", "first"),
+        Binding("G", "last"),
+        Binding("space", "select"),
+    ]
+
+
+class Menu(Dialog[int]):
+    def __init__(self, words: Sequence[str], current: int, field: Region) -> None:
+        super().__init__()
+        self._options = _Options(*map(plain, words))
+        self._options.highlighted = current
+        self._options.styles.offset = field.x - 1, field.bottom
+        self._options.styles.width = max(map(len, words)) + 4
+
+    def compose(self) -> ComposeResult:
+        yield self._options
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self.dismiss(event.option_index)

@@ -6,68 +6,26 @@ import os
 import signal
 import sys
 from pathlib import Path
-from typing import Annotated
 
-import typer
-
-from ngram_engine import __version__
 from ngram_engine.runtime.compiling import on_first_compile
 from ngram_engine.runtime.errors import NgramError, blaming
-from ngram_tui.commands import classify, datasets, models, spell
-from ngram_tui.commands.output import note, show_lines
-
-_GROUPS = (models, classify, datasets, spell)
-_COMMANDS = {name: run for group in _GROUPS for name, run in group.COMMANDS.items()}
-_EXAMPLES = """\b
-Examples:
-  ngram-tui                            open the app
-  ngram-tui essay.md                   open the app on a file or folder
-  ngram-tui train corpus.txt -o my.ngram
-  ngram-tui classify reviews.csv
-  ngram-tui spell essay.md"""
-
-
-def _show_version(asked: bool) -> None:
-    if asked:
-        show_lines([f"ngram-tui {__version__}"])
-        raise typer.Exit
-
-
-def _root(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, help="Print the version.")
-    ] = False,
-) -> None:
-    """Train n-gram models, classify text, convert datasets and find misspellings."""
-
-
-def build_cli(only: str | None = None) -> typer.Typer:
-    """The command line. Typer reads every signature it is given, so `only` starts sooner."""
-    cli = typer.Typer(
-        rich_markup_mode=None,
-        pretty_exceptions_enable=False,
-        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-    )
-    cli.callback(epilog=_EXAMPLES)(_root)
-    for name, command in _COMMANDS.items():
-        if only in (None, name):
-            cli.command(name)(command)
-    return cli
+from ngram_tui.commands.output import note
 
 
 def run(arguments: list[str]) -> int:
     """Run one command line and give its exit status."""
-    command = arguments[0] if arguments and arguments[0] in _COMMANDS else None
     try:
-        if not command and _wants_app(arguments):
+        if _wants_app(arguments):
             from ngram_tui.app import run_app
 
             return run_app(Path(arguments[0]) if arguments else None)
-        build_cli(command)(arguments, prog_name="ngram-tui")
+        from ngram_tui.commands.cli import build_cli
+
+        build_cli(arguments[0] if arguments else None)(arguments, prog_name="ngram-tui")
     except SystemExit as stop:
         if isinstance(stop.__context__, BrokenPipeError):
             # The reader had enough, as `head` does. What `spell` was printing was a finding.
-            return int(command == "spell")
+            return int(arguments[:1] == ["spell"])
         return int(stop.code or 0)
     except (NgramError, OSError) as error:
         note(f"ngram-tui: {error}")
@@ -88,7 +46,10 @@ def _wants_app(arguments: list[str]) -> bool:
     if "." in arguments[0] or os.sep in arguments[0]:  # not a mistyped command
         with blaming(arguments[0]):
             os.stat(arguments[0])
-    return os.path.exists(arguments[0])
+        return True
+    from ngram_tui.commands.cli import COMMANDS
+
+    return arguments[0] not in COMMANDS and os.path.exists(arguments[0])
 
 
 def main() -> None:

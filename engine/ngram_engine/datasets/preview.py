@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ngram_engine.datasets.collecting.inputs import find_inputs
-from ngram_engine.datasets.collecting.posts import LabelCleaner
+from ngram_engine.datasets.collecting.posts import clean_label
 from ngram_engine.datasets.columns.proposal import propose
 from ngram_engine.datasets.columns.roles import check_roles, given_roles
 from ngram_engine.datasets.formats import open_table
@@ -68,7 +68,6 @@ def preview(path: str | Path, options: TableOptions = DEFAULTS, rows: int = 50) 
             check_roles(table, roles)
         except NgramError as error:
             problem = error.message.partition(". Give --")[0]
-    cleaner = LabelCleaner(options)
     written = [] if roles.label is None else [row[roles.label].strip() for row in table.sample]
     return Preview(
         table.path,
@@ -77,7 +76,7 @@ def preview(path: str | Path, options: TableOptions = DEFAULTS, rows: int = 50) 
         [[cell[:_CELL].strip() for cell in row] for row in table.sample[:rows]],
         table.lines[:rows],
         roles,
-        Counter(cleaner[label] for label in written if label),
+        Counter(clean_label(label, options) for label in written if label),
         len(table.sample),
         problem,
     )

@@ -30,5 +30,5 @@ def tiny_blocks(monkeypatch):
     monkeypatch.setattr("ngram_engine.text.files.BLOCK_BYTES", 64)
     monkeypatch.setattr("ngram_engine.datasets.tables.source.HEAD_CHARACTERS", 200)
     monkeypatch.setattr("ngram_engine.datasets.tables.source.HEAD_LINES", 8)
-    monkeypatch.setattr("ngram_engine.datasets.collecting.spool.BUFFER_ROWS", 5)
-    monkeypatch.setattr("ngram_engine.datasets.tables.source.BLOCK_CHARACTERS", 40)
+    monkeypatch.setattr("ngram_engine.datasets.collecting.filing.RUN_ROWS", 5)
+    monkeypatch.setattr("ngram_engine.datasets.tables.numbering.SLOT_BITS", 2)

@@ -9,7 +9,8 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from ngram_engine.datasets.formats.delimited.records import even_columns
+from ngram_engine.datasets.formats.delimited.dialect import Dialect
+from ngram_engine.datasets.formats.delimited.fields import cut_fields
 from ngram_engine.runtime.errors import NgramError
 
 ROWS = [
@@ -150,13 +151,19 @@ def test_a_tab_separated_line_is_always_one_row(load, tiny_blocks, texts):
     assert len(dataset.train) + len(dataset.skipped) == len(texts)
 
 
-@given(st.text("a,\n", min_size=1))
-@example("a,a,a\na\n")
-def test_the_shortcut_for_even_blocks_agrees_with_a_split_of_each_line(block):
-    records = [line.split(",") for line in block.removesuffix("\n").split("\n")]
-    even = len(set(map(len, records))) == 1
-    expected = list(map(list, zip(*records, strict=True))) if even else None
-    assert even_columns(block, ",", False) == expected
+@given(st.lists(st.sampled_from([*',,\n"é', '""', '"a"', '"a,\n"']), min_size=1).map("".join))
+@example('"a""",\n"b\nc"\n"open\n')
+def test_cutting_a_block_at_once_agrees_with_the_csv_module(block):
+    block += "\n"
+    if (cut := cut_fields(block, 1, Dialect(","))) is None:
+        assert '"' in block
+        return
+    fields, next_line, rest = cut
+    reader = csv.reader(io.StringIO(block.removesuffix(rest)), strict=True)
+    expected = [(row or [""], reader.line_num + 1) for row in reader]
+    cells = list(fields.cells)
+    rows = [cells[first:][:width] for first, width in zip(fields.first, fields.widths, strict=True)]
+    assert list(zip(rows, [*fields.lines[1:], next_line], strict=True)) == expected
 
 
 def test_each_skip_has_its_line_and_reason(load):

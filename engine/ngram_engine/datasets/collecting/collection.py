@@ -1,18 +1,18 @@
 """The documents that posts add up to: what is known of each in memory, their text in a spool."""
 
-from collections.abc import Callable, Iterator
-from functools import partial
-from operator import getitem
-from typing import IO, NamedTuple, TypeVar
+from collections.abc import Iterator
+from typing import IO, NamedTuple
 
 import numpy as np
 
+from ngram_engine.datasets.collecting.filing import Filer
 from ngram_engine.datasets.collecting.posts import Posts
 from ngram_engine.datasets.collecting.spool import RowLedger, TextSpool
 from ngram_engine.datasets.documents import Skip
+from ngram_engine.datasets.tables.cells import Integers
+from ngram_engine.datasets.tables.numbering import Memo
 
 TRAIN, TEST, DROPPED = range(3)
-Value = TypeVar("Value")
 
 
 class Entry(NamedTuple):
@@ -25,16 +25,6 @@ class Entry(NamedTuple):
     line: int
 
 
-class _Lazy(dict[str, Value]):
-    """Makes each value from its key, on first sight."""
-
-    def __init__(self, make: Callable[[str], Value]) -> None:
-        self._make = make
-
-    def __missing__(self, key: str) -> Value:
-        return self.setdefault(key, self._make(key))
-
-
 class Collection:
     """Documents are numbered in the order of their first rows."""
 
@@ -44,34 +34,35 @@ class Collection:
         self.sides = bytearray()
         self.spool = TextSpool(texts)
         self.ledger = RowLedger(rows)
+        self.filer = Filer(self.spool, self.ledger)  # posts are added within this context
         self.rows_read = 0
         self.skipped: list[Skip] = []
         self.notes: list[str] = []
         self.warnings: list[str] = []
-        # For each side, label -> author -> document.
-        self._documents = [_Lazy(lambda label: _Lazy(partial(self._new, label))) for _ in range(2)]
-        self._file = ""
+        self._grouped: dict[tuple[bool, str, str], int] = {}  # side, label, author -> document
+        self._memos = Memo(), Memo()  # the same for each side, by the numbers of label and author
 
     def add(self, posts: Posts) -> None:
-        if not posts.texts:
-            return
         before = len(self.entries)
         if self.grouped:
-            self._file = posts.files[0]
-            by_author = map(self._documents[posts.in_test].__getitem__, posts.labels)
-            documents = np.fromiter(map(getitem, by_author, posts.authors), np.int64)
+            key = (posts.authors.numbers << 32 | posts.labels.numbers).view(np.uint64)
+            documents = self._memos[posts.in_test]([key], lambda rows: self._find(posts, rows))
         else:
-            self.entries += map(
-                Entry, posts.labels, posts.authors, posts.names, posts.files, posts.lines
-            )
+            columns = posts.labels.names(), posts.authors.names(), posts.names, posts.files
+            self.entries += map(Entry, *columns, posts.lines.tolist())
             documents = np.arange(before, len(self.entries))
         self.sides += bytes([TEST if posts.in_test else TRAIN]) * (len(self.entries) - before)
-        self.spool.add(documents, posts.texts)
-        self.ledger.add(documents, posts.texts, posts.lines)
+        self.filer.add(documents, posts.texts, posts.lines)
 
-    def _new(self, label: str, author: str) -> int:
-        self.entries.append(Entry(label, author, author, self._file, 0))
-        return len(self.entries) - 1
+    def _find(self, posts: Posts, rows: Integers) -> Iterator[int]:
+        """The documents of these rows' authors, made on first sight."""
+        for label, author in zip(
+            posts.labels[rows].names(), posts.authors[rows].names(), strict=True
+        ):
+            document = self._grouped.setdefault((posts.in_test, label, author), len(self.entries))
+            if document == len(self.entries):
+                self.entries.append(Entry(label, author, author, posts.files[0], 0))
+            yield document
 
     def on(self, side: int) -> list[int]:
         return [document for document, its in enumerate(self.sides) if its == side]
@@ -85,7 +76,7 @@ class Collection:
 
     def fingerprints(self) -> list[int]:
         """For each document a number that only those with the same rows share."""
-        sums = np.zeros(len(self.entries), np.int64)
+        sums = np.zeros(len(self.entries), np.uint64)
         for rows in self.ledger.parts():
             np.add.at(sums, rows["document"], rows["hash"])
         return list(sums.tolist())

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from ngram_engine.datasets.collecting.collection import TRAIN, Collection
 from ngram_engine.datasets.collecting.inputs import Inputs
-from ngram_engine.datasets.collecting.posts import read_posts
+from ngram_engine.datasets.collecting.posts import PostReader
 from ngram_engine.datasets.columns.headings import key
 from ngram_engine.datasets.columns.proposal import propose
 from ngram_engine.datasets.columns.roles import check_roles, given_roles
@@ -21,33 +21,30 @@ def gather(
 ) -> None:
     """Add every row to the collection, or to its skipped rows."""
     grouped = collection.grouped
+    reader = PostReader(options, collection.skipped, grouped=grouped)
     collection.notes += inputs.notes
 
     def read(source: Source, table: Table, roles: Roles, in_test: bool) -> None:
         collection.notes.append(f"{table.path}: {describe(table, roles)}.")
         collection.warnings += table.warnings
         before = len(collection.skipped)
-        batches = read_posts(
-            table, roles, options, collection.skipped, in_test=in_test, grouped=grouped
-        )
-        for posts in batches:
+        for posts in reader.read(table, roles, in_test=in_test):
             collection.add(posts)
             collection.rows_read += len(posts.lines)
             progress(Step("Reading", source.done, source.total, source.unit))
         collection.rows_read += len(collection.skipped) - before
 
     progress(Step("Reading"))
-    with open_table(inputs.train, options) as (source, train):
-        roles = propose(train, given_roles(train, options), find_author=grouped)
-        check_roles(train, roles, author=grouped)
-        if inputs.test and not options.split:
-            roles = roles._replace(split=None)
-        read(source, train, roles, False)
-    if inputs.test:
-        with open_table(inputs.test, options) as (source, test):
-            read(source, test, _test_roles(test, train, roles, options, grouped), True)
-    collection.spool.finish()
-    collection.ledger.flush()
+    with collection.filer:
+        with open_table(inputs.train, options) as (source, train):
+            roles = propose(train, given_roles(train, options), find_author=grouped)
+            check_roles(train, roles, author=grouped)
+            if inputs.test and not options.split:
+                roles = roles._replace(split=None)
+            read(source, train, roles, False)
+        if inputs.test:
+            with open_table(inputs.test, options) as (source, test):
+                read(source, test, _test_roles(test, train, roles, options, grouped), True)
     if TRAIN not in collection.sides:
         first = min(collection.skipped, default=None)
         cause = f" (line {first.line}: {first.reason})" if first else ""

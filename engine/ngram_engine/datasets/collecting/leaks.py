@@ -7,6 +7,7 @@ from unicodedata import normalize
 import numpy as np
 
 from ngram_engine.datasets.collecting.collection import TEST, TRAIN, Collection
+from ngram_engine.datasets.tables.cells import Cells
 from ngram_engine.datasets.wording import count, shorten, some
 
 _EXAMPLES = 20
@@ -81,12 +82,7 @@ def shared_texts(collection: Collection) -> tuple[int, list[SharedText]]:
             first += shared[:_EXAMPLES][["line", "document", "hash"]].tolist()
     examples = []
     for line, document, wanted in sorted(first)[:_EXAMPLES]:
-        pieces = (piece.decode() for piece in collection.spool.pieces(document))
-        if collection.grouped:
-            pieces = (
-                post for piece in pieces for post in piece.split("\n") if hash(post) == wanted
-            )
-        text = shorten(next(pieces), 80)
+        text = shorten(_text_of(collection, document, wanted), 80)
         examples.append(SharedText(collection.entries[document].file, line, text))
     if total:
         collection.warnings.append(
@@ -94,6 +90,15 @@ def shared_texts(collection: Collection) -> tuple[int, list[SharedText]]:
             f"'{examples[0].text}' ({examples[0].file}, line {examples[0].line})."
         )
     return total, examples
+
+
+def _text_of(collection: Collection, document: int, wanted: int) -> str:
+    """The row of a document that has this hash."""
+    pieces = (piece.decode() for piece in collection.spool.pieces(document))
+    if collection.grouped:
+        parts = (Cells.of(piece.split("\n")) for piece in pieces)
+        pieces = (post for posts in parts for post in posts[posts.hashes() == wanted])
+    return next(pieces)
 
 
 def case_warnings(labels: set[str]) -> list[str]:

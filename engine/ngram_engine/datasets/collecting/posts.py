@@ -2,125 +2,153 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import compress
+from operator import ne
 from typing import NamedTuple
 from unicodedata import normalize
+
+import numpy as np
 
 from ngram_engine.datasets.columns.values import SIDES
 from ngram_engine.datasets.documents import Skip
 from ngram_engine.datasets.names import nfc
 from ngram_engine.datasets.options import TableOptions
+from ngram_engine.datasets.tables.cells import Cells, Integers, Mask
+from ngram_engine.datasets.tables.numbering import Numbered, Numbering
 from ngram_engine.datasets.tables.table import Batch, Roles, Table
 from ngram_engine.datasets.wording import shorten
 
-_LINE_BREAK = re.compile(r"[\n\v\f\x1c-\x1e\x85\u2028\u2029]\s*")
+_BREAKS = "\n\v\f\x1c\x1d\x1e\x85\u2028\u2029"
+_LINE_BREAK = re.compile(rf"[{_BREAKS}]\s*")
+_MAY_BREAK = bytes(mark.encode()[0] for mark in _BREAKS)
+# The first bytes of all that NFC can change. Latin, Cyrillic and Chinese letters begin otherwise.
+MAY_COMPOSE = bytes({*range(0xCC, 0x100)} - {0xD0, 0xD1, *range(0xE4, 0xEA)})
 
 
 class Posts(NamedTuple):
     """Rows of one side. An empty label or author is an absent column."""
 
     in_test: bool
-    lines: Sequence[int]
-    texts: Sequence[str]
-    labels: Sequence[str]
-    authors: Sequence[str]
+    lines: Integers
+    texts: Cells
+    labels: Numbered
+    authors: Numbered
     files: Sequence[str]
     names: Sequence[str]
 
-
-class LabelCleaner(dict[str, str]):
-    """A label as written -> the label to use. Rows then share one string for each."""
-
-    def __init__(self, options: TableOptions) -> None:
-        self._options = options
-
-    def __missing__(self, written: str) -> str:
-        label = nfc(written)
-        if self._options.coarse:
-            label = label.partition(self._options.coarse)[0].strip() or label
-        return self.setdefault(written, label.lower() if self._options.lower_labels else label)
-
-
-def read_posts(
-    table: Table,
-    roles: Roles,
-    options: TableOptions,
-    skipped: list[Skip],
-    *,
-    in_test: bool,
-    grouped: bool,
-) -> Iterator[Posts]:
-    """Every row ends up in a batch of posts or in `skipped`."""
-    cleaner = LabelCleaner(options)
-    for batch in table.read(roles):
-        skipped += (skip._replace(file=skip.file or table.path) for skip in batch.skips)
-        blank = [""] * len(batch.lines)
-        posts = Posts(
-            in_test,
-            batch.lines,
-            _texts(batch, roles, one_line=grouped),
-            blank
-            if roles.label is None
-            else list(map(cleaner.__getitem__, batch.cells[roles.label])),
-            blank if roles.author is None else _composed(batch.cells[roles.author]),
-            batch.files or [table.path] * len(blank),
-            batch.names or blank,
+    def only(self, rows: Mask, *, in_test: bool) -> "Posts":
+        if rows.all():
+            return self._replace(in_test=in_test)
+        files, names = (
+            list(compress(column, rows.tolist())) for column in (self.files, self.names)
         )
-        sides = [] if roles.split is None else batch.cells[roles.split]
-        faults = _faults(posts, batch, table, roles, grouped)
-        skipped += (Skip(posts.files[i], posts.lines[i], why) for i, why in faults.items())
-        if sides:
+        columns = self.lines[rows], self.texts[rows], self.labels[rows], self.authors[rows]
+        return Posts(in_test, *columns, files, names)
+
+
+def clean_label(written: str, options: TableOptions) -> str:
+    label = nfc(written)
+    if options.coarse:
+        label = label.partition(options.coarse)[0].strip() or label
+    return label.lower() if options.lower_labels else label
+
+
+class PostReader:
+    """Numbers the labels and authors of all the tables that it reads alike."""
+
+    def __init__(self, options: TableOptions, skipped: list[Skip], *, grouped: bool) -> None:
+        self._labels = Numbering(partial(clean_label, options=options))
+        self._authors = Numbering(nfc)
+        self._skipped = skipped
+        self._grouped = grouped
+
+    def read(self, table: Table, roles: Roles, *, in_test: bool) -> Iterator[Posts]:
+        """Every row ends up in a batch of posts or among the skipped rows."""
+        for batch in table.read(roles):
+            self._skipped += (skip._replace(file=skip.file or table.path) for skip in batch.skips)
+            size = len(batch.lines)
+            posts = Posts(
+                in_test,
+                np.asarray(batch.lines, np.int64),
+                _texts(batch, roles, one_line=self._grouped),
+                _numbered(batch, roles.label, self._labels),
+                _numbered(batch, roles.author, self._authors),
+                batch.files or [table.path] * size,
+                batch.names or [""] * size,
+            )
+            tested, faults = _sides(batch, roles.split, in_test)
+            faults |= self._faults(posts, roles) | _repeated_headers(posts, batch, table, roles)
+            self._skipped += (
+                Skip(posts.files[row], int(posts.lines[row]), why) for row, why in faults.items()
+            )
+            usable = np.ones(size, bool)
+            usable[list(faults)] = False
             for side in (False, True):
-                mask = [i not in faults and SIDES[s.lower()] == side for i, s in enumerate(sides)]
-                yield _select(posts, mask)._replace(in_test=side)
-        else:
-            yield _select(posts, [i not in faults for i in range(len(blank))]) if faults else posts
+                if (rows := usable & (tested == side)).any():
+                    yield posts.only(rows, in_test=side)
+
+    def _faults(self, posts: Posts, roles: Roles) -> dict[int, str]:
+        """Row -> what it lacks."""
+        needed = {
+            "no author": posts.authors.numbers if self._grouped else None,
+            "no label": None if roles.label is None else posts.labels.numbers,
+            "no text": posts.texts.sizes,
+        }
+        return {
+            row: reason
+            for reason, values in needed.items()
+            if values is not None
+            for row in np.flatnonzero(values == 0).tolist()
+        }
 
 
-def _select(posts: Posts, mask: list[bool]) -> Posts:
-    return Posts(posts.in_test, *(list(compress(column, mask)) for column in posts[1:]))  # type: ignore[arg-type]
+def _numbered(batch: Batch, column: int | None, numbering: Numbering) -> Numbered:
+    if column is None:
+        return Numbered(np.zeros(len(batch.lines), np.int64), numbering)
+    return Numbered(numbering.of(batch.cells[column]), numbering)
 
 
-def _composed(cells: list[str]) -> list[str]:
-    return cells if all(map(str.isascii, cells)) else [normalize("NFC", c) for c in cells]
+def _sides(batch: Batch, column: int | None, in_test: bool) -> tuple[Mask, dict[int, str]]:
+    """Which rows are test rows, and why some are on neither side."""
+    if column is None:
+        return np.full(len(batch.lines), in_test), {}
+    written = list(batch.cells[column])
+    sides = [SIDES.get(side.lower()) for side in written]
+    faults = {
+        row: f"split '{shorten(written[row])}' is neither train nor test"
+        for row, side in enumerate(sides)
+        if side is None
+    }
+    return np.array(sides, bool), faults
 
 
-def _texts(batch: Batch, roles: Roles, *, one_line: bool) -> list[str]:
-    texts = batch.cells[roles.text[0]]
+def _texts(batch: Batch, roles: Roles, *, one_line: bool) -> Cells:
+    cells = batch.cells[roles.text[0]]
     if len(roles.text) > 1:
         parts = zip(*(batch.cells[column] for column in roles.text), strict=True)
-        texts = [" ".join(filter(None, cells)) for cells in parts]
-    if batch.files is None:  # a file's text is left as it is
-        texts = _composed(texts)
-    if one_line:
-        joined = "".join(texts)
-        if any(mark in joined for mark in "\n\v\f\x1c\x1d\x1e\x85\u2028\u2029"):
-            texts = [t if t.isprintable() else _LINE_BREAK.sub(" ", t.strip()) for t in texts]
-    return texts
+        cells = Cells.of([" ".join(filter(None, texts)) for texts in parts])
+    compose = batch.files is None  # a file's text is left as it is
+    rows = cells.holding(MAY_COMPOSE * compose + _MAY_BREAK * one_line)
+    written = list(cells[rows])
+    texts = [normalize("NFC", text) for text in written] if compose else written
+    if one_line and any(map("".join(texts).__contains__, _BREAKS)):
+        texts = [t if t.isprintable() else _LINE_BREAK.sub(" ", t.strip()) for t in texts]
+    changed = list(map(ne, texts, written))
+    return cells.replaced(rows[np.array(changed, bool)], list(compress(texts, changed)))
 
 
-def _faults(
-    posts: Posts, batch: Batch, table: Table, roles: Roles, grouped: bool
-) -> dict[int, str]:
-    """Position -> why that row cannot be used."""
-    faults: dict[int, str] = {}
-    if roles.split is not None:
-        for i, side in enumerate(batch.cells[roles.split]):
-            if side.lower() not in SIDES:
-                faults[i] = f"split '{shorten(side)}' is neither train nor test"
-    needed = {
-        "no author": posts.authors if grouped else [],
-        "no label": [] if roles.label is None else posts.labels,
-        "no text": posts.texts,
+def _repeated_headers(posts: Posts, batch: Batch, table: Table, roles: Roles) -> dict[int, str]:
+    """Files that were joined end to end have a header each, and perhaps a BOM before it."""
+    if not table.header or table.roles or roles.label is None:
+        return {}
+    columns = roles.label, roles.text[0]
+    headings = [table.header[column] for column in columns]
+    numbers = (posts.labels.numbering[mark + headings[0]] for mark in ("", "\ufeff"))
+    rows = np.flatnonzero(np.logical_or(*(posts.labels.numbers == number for number in numbers)))
+    found = zip(rows.tolist(), *(batch.cells[column][rows] for column in columns), strict=True)
+    return {
+        row: "repeats the header"
+        for row, *cells in found
+        if [cell.lstrip("\ufeff") for cell in cells] == headings
     }
-    for reason, cells in needed.items():
-        if not all(cells):
-            faults |= {i: reason for i, cell in enumerate(cells) if not cell}
-    # Files that were joined end to end repeat their header.
-    if table.header and not table.roles and roles.label is not None:
-        heading = table.header[roles.label]
-        if heading in batch.cells[roles.label]:
-            pairs = zip(batch.cells[roles.label], batch.cells[roles.text[0]], strict=True)
-            header = (heading, table.header[roles.text[0]])
-            faults |= {i: "repeats the header" for i, pair in enumerate(pairs) if pair == header}
-    return faults

@@ -15,6 +15,7 @@ from ngram_engine.datasets.folder import (
 )
 from ngram_engine.datasets.gold import read_gold
 from ngram_engine.datasets.names import nfc
+from ngram_engine.datasets.tables.cells import Cells
 from ngram_engine.datasets.tables.source import Source
 from ngram_engine.datasets.tables.table import Batch, Roles, Table
 from ngram_engine.text.files import list_files, read_chunks, read_text
@@ -55,7 +56,8 @@ def read(source: Source) -> Table:
                 cells[_TEXT].append("" if text.isspace() else text.removesuffix("\n"))
                 if (size := size + len(text)) > _BATCH_CHARACTERS:
                     break
-            yield Batch([1] * len(paths), cells, skips, paths, cells[_FILE])
+            columns = {column: Cells.of(cells[column]) for column in roles.columns()}
+            yield Batch([1] * len(paths), columns, skips, paths, cells[_FILE])
 
     spread = [pair for pair in files if pair[1] is not None or not labelled]
     sample = [

@@ -12,7 +12,6 @@ from ngram_engine.runtime.atomic import COMPRESSIONS
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.text.files import open_bytes, plain_size, read_chunks, whole_lines
 
-BLOCK_CHARACTERS = 1 << 16
 HEAD_LINES = 50
 HEAD_CHARACTERS = 1 << 18
 _HEAD_LIMIT = 1 << 23  # characters
@@ -88,13 +87,8 @@ class Source:
         return not self.head or self._exhausted
 
     def blocks(self) -> Iterator[str]:
-        """The whole text in blocks of whole lines, small enough for their rows to stay in cache."""
-        for block in chain([self.head], self._blocks):
-            start = 0
-            while start < len(block):
-                end = block.find("\n", start + BLOCK_CHARACTERS) + 1 or len(block)
-                yield block[start:end]
-                start = end
+        """The whole text in blocks of whole lines."""
+        return chain([self.head], self._blocks)
 
 
 def _is_too_little(head: str) -> bool:

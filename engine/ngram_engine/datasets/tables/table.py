@@ -7,6 +7,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from ngram_engine.datasets.documents import Skip
+from ngram_engine.datasets.tables.cells import Cells, Integers
 
 Row = list[str]
 SAMPLE_ROWS = 5000
@@ -34,14 +35,14 @@ class Roles(NamedTuple):
 
 
 class Batch(NamedTuple):
-    """Consecutive rows: the cells of the columns in use, and the rows that could not be read.
+    """Consecutive rows: the columns in use, without padding, and the rows that could not be read.
 
     `files` and `names` are set where each row is a file of its own; only then does a skip
     need its `file`.
     """
 
-    lines: Sequence[int]
-    cells: dict[int, list[str]]
+    lines: Sequence[int] | Integers
+    cells: dict[int, Cells]
     skips: Sequence[Skip] = ()
     files: list[str] | None = None
     names: list[str] | None = None
@@ -56,7 +57,7 @@ def batch_of(
         filled = list(map(is_filled, rows))
         lines = list(compress(lines, filled))
         cells = {column: list(compress(values, filled)) for column, values in cells.items()}
-    return Batch(lines, cells, skips)
+    return Batch(lines, {column: Cells.of(values) for column, values in cells.items()}, skips)
 
 
 def is_filled(row: Row) -> bool:

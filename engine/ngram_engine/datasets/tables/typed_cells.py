@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ngram_engine.datasets.documents import Skip
+from ngram_engine.datasets.tables.cells import Cells
 from ngram_engine.datasets.tables.table import Batch, Roles
 
 # Half an emoji, cut off by a length limit, cannot be written as UTF-8; a NUL cannot be read back.
@@ -42,5 +43,5 @@ def typed_batch(
         kept = [i for i in range(len(lines)) if i not in several]
         lines = [lines[i] for i in kept]
         columns = {column: [cells[i] for i in kept] for column, cells in columns.items()}
-    cells = {c: list(map(str.strip, map(as_text, values))) for c, values in columns.items()}
+    cells = {c: Cells.of(list(map(as_text, values))).stripped() for c, values in columns.items()}
     return Batch(lines, cells, skips)

@@ -1,11 +1,12 @@
 """CSV, TSV and their kin, with any usual separator."""
 
 import re
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
+
+import numpy as np
 
 from ngram_engine.datasets.columns.layout import Layout, find_layout
 from ngram_engine.datasets.columns.values import Profile
@@ -13,6 +14,7 @@ from ngram_engine.datasets.formats.delimited.dialect import Dialect, sniff_quoti
 from ngram_engine.datasets.formats.delimited.ragged import RowFitter
 from ngram_engine.datasets.formats.delimited.records import RecordReader, first_records
 from ngram_engine.datasets.reports import EXPORT_HEADER, FORMULA, FORMULA_IN_TEXT, unprotect
+from ngram_engine.datasets.tables.cells import Cells
 from ngram_engine.datasets.tables.source import Source
 from ngram_engine.datasets.tables.table import SAMPLE_ROWS, Batch, Roles, Row, Table, is_filled
 from ngram_engine.runtime.errors import NgramError
@@ -58,19 +60,14 @@ def read(source: Source) -> Table:
 
     def batches(roles: Roles) -> Iterator[Batch]:
         reader = RecordReader(source.blocks(), replace(grid.dialect, width=fitter.width))
-        for block in reader.blocks:
-            if reader.line >= grid.first_line and (even := reader.columns(block)):
-                yield fitter.even_batch(*even, roles)
-                continue
-            for lines, rows in reader.records(block):
-                above = bisect_left(lines, grid.first_line)
-                yield fitter.batch(lines[above:], rows[above:], roles)
+        for fields in reader.fields():
+            yield fitter.batch(fields.only(np.flatnonzero(fields.lines >= grid.first_line)), roles)
 
     def exported(roles: Roles) -> Iterator[Batch]:
         for batch in batches(roles):
             for column, cells in batch.cells.items():
                 formula = FORMULA_IN_TEXT if EXPORT_HEADER[column] == "text" else FORMULA
-                cells[:] = [unprotect(cell, formula) for cell in cells]
+                batch.cells[column] = Cells.of([unprotect(cell, formula) for cell in cells])
             yield batch
 
     name = _SEPARATORS.get(separator, repr(separator))

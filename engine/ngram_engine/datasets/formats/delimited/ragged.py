@@ -1,15 +1,17 @@
 """Delimited rows with too many fields or too few: how wide the table is, and how each fits."""
 
 from collections import Counter
-from collections.abc import Sequence
 from itertools import pairwise
+
+import numpy as np
 
 from ngram_engine.datasets.columns.headings import meaning, words
 from ngram_engine.datasets.documents import Skip
-from ngram_engine.datasets.tables.table import Batch, Roles, Row, batch_of, is_filled
+from ngram_engine.datasets.formats.delimited.fields import Fields
+from ngram_engine.datasets.tables.cells import Cells, Integers, Mask
+from ngram_engine.datasets.tables.numbering import Numbering
+from ngram_engine.datasets.tables.table import Batch, Roles, Row
 from ngram_engine.datasets.wording import count
-
-_KNOWN_LABELS = 100_000
 
 
 def _trimmed(row: Row) -> Row:
@@ -62,62 +64,69 @@ class RowFitter:
         surplus = sum(len(row) > self.width for row in rows)
         trailing = sum(not row[-1].strip() for row in first_rows[:1000])
         self._keep_trailing = surplus > trailing
-        self._labels: set[str] = set()
+        self._labels = Numbering()
+        self._seen = np.zeros((2, 0), np.int64)  # rows by label: those that fit, and the others
 
     def sample(self, rows: list[Row]) -> list[Row]:
         """Rows fitted before the text column is chosen: the longest stands in for it."""
         whole = [row for row in rows[:200] if len(row) == self.width]
         longest = max(reversed(range(self.width)), key=lambda c: sum(len(row[c]) for row in whole))
-        return [self._fit(row, longest) for row in rows]
+        fields = Fields.of(range(len(rows)), rows, self._separator)
+        surplus = self._surplus(fields, _filled_widths(fields), longest)
+        columns = (_column(fields, column, longest, surplus) for column in range(self.width))
+        return list(map(list, zip(*columns, strict=True)))
 
-    def batch(self, lines: Sequence[int], rows: list[Row], roles: Roles) -> Batch:
-        even = set(map(len, rows)) <= {self.width}
-        return self._noted(
-            batch_of(lines, rows, roles) if even else self._mend(lines, rows, roles), roles
-        )
-
-    def even_batch(
-        self, lines: Sequence[int], columns: Sequence[Sequence[str]], roles: Roles
-    ) -> Batch:
-        """`batch`, for rows that are equally wide and come as columns."""
-        surplus = columns[self.width :]
-        if len(columns) >= self.width and not (
-            surplus and (self._keep_trailing or any(map(any, surplus)))
-        ):
-            cells = {column: list(map(str.strip, columns[column])) for column in roles.columns()}
-            if all(cells[roles.text[0]]):
-                return self._noted(Batch(lines, cells), roles)
-        return self.batch(lines, list(map(list, zip(*columns, strict=True))), roles)
-
-    def _noted(self, batch: Batch, roles: Roles) -> Batch:
-        if roles.label and len(self._labels) < _KNOWN_LABELS:
-            self._labels.update(batch.cells[roles.label])
-        return batch
-
-    def _fit(self, row: Row, text: int) -> Row:
-        width = self.width
-        if len(row) > width and not (self._keep_trailing and text == width - 1):
-            row = row[:width] + _trimmed(row[width:])
-        if len(row) <= width:
-            return row + [""] * (width - len(row))
-        end = text + len(row) - width + 1
-        return [*row[:text], self._separator.join(row[text:end]), *row[end:]]
-
-    def _mend(self, lines: Sequence[int], rows: list[Row], roles: Roles) -> Batch:
+    def batch(self, fields: Fields, roles: Roles) -> Batch:
         """Fit uneven rows, and skip those whose label is then in doubt."""
-        width, label, needed = self.width, roles.label, max(roles.columns()) + 1
-        fitted = [row if len(row) == width else self._fit(row, roles.text[-1]) for row in rows]
-        # A label in the first column cannot have moved; any other must be one that other rows have.
-        seen = Counter(row[label].strip() for row in fitted) if label else Counter()
-        kept_lines, kept, skips = [], [], []
-        for line, row, fit in zip(lines, rows, fitted, strict=True):
-            doubtful = len(row) < needed
-            if label and len(row) > width and is_filled(row[width:]):
-                value = fit[label].strip()
-                doubtful = value not in self._labels and seen[value] < 2
-            if not doubtful:
-                kept_lines.append(line)
-                kept.append(fit)
-            elif is_filled(row):
-                skips.append(Skip("", line, f"has {count(len(row), 'field')}, not {width}"))
-        return batch_of(kept_lines, kept, roles, skips)
+        text, label = roles.text[-1], roles.label
+        filled = _filled_widths(fields)
+        surplus = self._surplus(fields, filled, text)
+        cells = {column: _column(fields, column, text, surplus) for column in roles.columns()}
+        doubtful = fields.widths <= max(cells)
+        if label:  # one in the first column cannot have moved
+            unmoved = _column(fields, label, self.width, surplus) if surplus.any() else cells[label]
+            doubtful |= self._doubtful(cells[label], unmoved, filled > self.width)
+        skipped = np.flatnonzero(doubtful & (filled > 0))
+        skips = [
+            Skip("", int(line), f"has {count(int(width), 'field')}, not {self.width}")
+            for line, width in zip(fields.lines[skipped], fields.widths[skipped], strict=True)
+        ]
+        kept = np.flatnonzero(~doubtful & (filled > 0))
+        return Batch(fields.lines[kept], {c: values[kept] for c, values in cells.items()}, skips)
+
+    def _surplus(self, fields: Fields, filled: Integers, text: int) -> Integers:
+        """How many bare separators each row's text holds."""
+        to_the_end = self._keep_trailing and text == self.width - 1
+        return np.maximum((fields.widths if to_the_end else filled) - self.width, 0)
+
+    def _doubtful(self, labels: Cells, unmoved: Cells, too_wide: Mask) -> Mask:
+        """A wide row's label must be that of a row that fits, or else recur and have no rival."""
+        numbers = self._labels.of(labels)
+        rivals = self._labels.of(unmoved[too_wide])
+        added = len(self._labels) + 1 - self._seen.shape[1]
+        fitting, wide = self._seen = np.pad(self._seen, ((0, 0), (0, added)))
+        np.add.at(fitting, numbers[~too_wide], 1)
+        np.add.at(wide, numbers := numbers[too_wide], 1)
+        doubtful = too_wide.copy()
+        doubtful[too_wide] = (fitting[numbers] == 0) & ((wide[numbers] < 2) | (fitting[rivals] > 0))
+        return doubtful
+
+
+def _filled_widths(fields: Fields) -> Integers:
+    """Each record's width without its trailing blank fields: 0 for an empty row."""
+    widths = fields.widths.copy()
+    short = np.flatnonzero(fields.cells[fields.first + widths - 1].stripped().sizes == 0)
+    if len(short):
+        filled = np.append(-1, np.flatnonzero(fields.cells.stripped().sizes))
+        first = fields.first[short]
+        last = filled[np.searchsorted(filled, first + widths[short]) - 1]
+        widths[short] = np.maximum(last + 1 - first, 0)
+    return widths
+
+
+def _column(fields: Fields, column: int, text: int, surplus: Integers) -> Cells:
+    """A column's cells, where the `text` column runs over each record's `surplus` fields."""
+    cells, at = fields.cells, fields.first + column
+    starts = cells.starts.take(at + surplus if column > text else at, mode="clip")
+    ends = cells.ends.take(at + surplus if column >= text else at, mode="clip")
+    return Cells(cells.data, starts, np.where(column < fields.widths, ends, starts)).stripped()

@@ -9,12 +9,12 @@ from dataclasses import replace
 from itertools import chain
 
 from ngram_engine.datasets.formats.delimited.dialect import ENCLOSED, Dialect
+from ngram_engine.datasets.formats.delimited.fields import Fields, cut_fields
 from ngram_engine.datasets.tables.table import Row
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.text.files import MAX_LINE, split_lines
 
 Records = tuple[Sequence[int], list[Row]]  # the line on which each begins, and its fields
-Columns = Sequence[Sequence[str]]
 _LONG = 1000  # lines
 
 
@@ -46,11 +46,17 @@ class RecordReader:
         self.line = 1
         self._dialect = dialect
 
-    def columns(self, block: str) -> tuple[range, Columns] | None:
-        """The block's lines and columns, if it is of the usual kind. If not, ask for `records`."""
-        dialect = self._dialect
-        columns = None if dialect.padded else even_columns(block, dialect.separator, dialect.quotes)
-        return None if columns is None else (self._take(len(columns[0])), columns)
+    def fields(self) -> Iterator[Fields]:
+        """All records: a block at once where that is sure to be right, or else one by one."""
+        unfinished = ""
+        while block := unfinished + next(self.blocks, ""):
+            if cut := cut_fields(block, self.line, self._dialect):
+                fields, self.line, unfinished = cut
+                yield fields
+                continue
+            unfinished = ""
+            for lines, rows in self.records(block):
+                yield Fields.of(lines, rows, self._dialect.separator)
 
     def records(self, block: str) -> Iterator[Records]:
         """The block's records, and those of further blocks that a quoted field runs into."""
@@ -68,26 +74,6 @@ class RecordReader:
     def _take(self, lines: int) -> range:
         self.line += lines
         return range(self.line - lines, self.line)
-
-
-def even_columns(block: str, separator: str, quotes: bool) -> Columns | None:
-    """The columns, if each line is one well-formed record and all are equally wide."""
-    if quotes and '"' in block:
-        lines = split_lines(block)
-        try:
-            rows = csv.reader(lines, delimiter=separator, strict=True)
-            columns = list(zip(*rows, strict=True))
-        except (csv.Error, ValueError):
-            return None
-        return columns if len(columns[0]) == len(lines) else None
-    # One split for the whole block: each line end becomes a cell, at even steps if all is well.
-    text = block if block.endswith("\n") else block + "\n"
-    spaced = text.replace("\n", f"{separator}\n{separator}")
-    cells = spaced.split(separator)
-    height, step = (len(spaced) - len(text)) // 2, cells.index("\n") + 1
-    if len(cells) != height * step + 1 or cells[step - 1 :: step].count("\n") != height:
-        return None
-    return [cells[column:-1:step] for column in range(step - 1)]
 
 
 def _unescaped(found: re.Match[str]) -> str:

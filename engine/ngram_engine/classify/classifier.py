@@ -4,12 +4,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial, reduce
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 
 from ngram_engine.classify.encoding import PIECE, cut_anywhere
 from ngram_engine.classify.evidence import Occurrences, credit, strongest
-from ngram_engine.classify.features import Features, tf_idf
+from ngram_engine.classify.features import Features
 from ngram_engine.classify.results import BLANK, Explanation, Prediction, rival_of, softmax
 from ngram_engine.classify.sparse import Rows
 from ngram_engine.models.language_model import Origin
@@ -26,19 +27,22 @@ _SHORT = 1 << 17  # characters scored at once: their nodes stay in the cache
 
 @dataclass(frozen=True)
 class UnitWeights:
-    """What the words, or the characters, of a text add to each label's score."""
+    """What the words, or the characters, of a text add to each label's score.
+
+    The sum is divided by the root of the text's length.
+    """
 
     features: Features
-    language: Rows  # by feature and label: times the count, over the root of the text's length
+    language: Rows  # by feature and label: for every occurrence
     unknown: F32  # by label: the same for every token, whatever it is
-    idf: F32  # by feature; 0 where the linear model does not use it
-    linear: Rows  # by feature and label: times the TF-IDF value
+    linear: Rows  # by feature and label: once, if the text has the feature
 
     def scores(self, counts: Rows) -> F64:
         labels, lengths = len(self.unknown), self.features.lengths(counts)[:, None]
         scores = counts.times(self.language, labels) + lengths * self.unknown
+        scores += counts.presence().times(self.linear, labels)
         scores /= np.sqrt(np.maximum(lengths, 1))
-        return scores + tf_idf(counts, self.idf).times(self.linear, labels)
+        return scores
 
     def occurrences(self, tokens: Tokens, label: int, rival: int) -> Occurrences:
         """What each n-gram of a text adds to the lead of `label` over `rival`."""
@@ -46,13 +50,12 @@ class UnitWeights:
         levels, last_tokens = np.nonzero(nodes != MISSING)
         features = nodes[levels, last_tokens] + self.features.firsts[levels]
         distinct, which, times = np.unique(features, return_inverse=True, return_counts=True)
-        counts = Rows(np.array([0, len(times)]), distinct.astype(np.int32), times.astype("f"))
         language, linear = (
             weights.column(distinct, label) - weights.column(distinct, rival)
             for weights in (self.language, self.linear)
         )
         language[distinct < self.features.firsts[1]] += self.unknown[label] - self.unknown[rival]
-        each = language / np.sqrt(len(tokens)) + linear * tf_idf(counts, self.idf).values / times
+        each = (language + linear / times) / np.sqrt(len(tokens))
         return Occurrences(last_tokens, levels + 1, each[which])
 
 
@@ -163,6 +166,7 @@ class Classifier:
         return Explanation(*ranking[0], self.labels[rival], ranking, evidence)
 
     def _count(self, texts: Sequence[str]) -> list[Rows]:
+        texts = [normalize("NFC", text) for text in texts]
         return [unit.features.count(texts) for unit in self.units]
 
     def _probabilities(self, counts: list[Rows]) -> F64:

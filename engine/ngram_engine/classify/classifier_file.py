@@ -1,4 +1,4 @@
-"""The classifier file. docs/classify.md describes it."""
+"""The classifier file. docs/formats.md describes it."""
 
 import threading
 from dataclasses import asdict
@@ -49,7 +49,6 @@ def save_classifier(classifier: Predictor, path: StrPath, *, progress: Progress 
             **features.trie.to_arrays(),
             "unknown": unit.unknown,
             **unit.language.to_arrays("language."),
-            "idf": unit.idf,
             **unit.linear.to_arrays("linear."),
         }
         arrays |= {prefix + name: array for name, array in own.items()}
@@ -88,10 +87,9 @@ def _unit(saved: dict[str, Any], arrays: Arrays, prefix: str, labels: int) -> Un
         for part in ("language.", "linear.")
     )
     unknown = vector(arrays, prefix + "unknown", np.float32, labels)
-    idf = vector(arrays, prefix + "idf", np.float32, features.size)
-    for values in (language.values, linear.values, unknown, idf):
+    for values in (language.values, linear.values, unknown):
         _sound(values)
-    return UnitWeights(features, language, unknown, idf, linear)
+    return UnitWeights(features, language, unknown, linear)
 
 
 def _sound(values: F32) -> F32:

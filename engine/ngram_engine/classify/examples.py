@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from unicodedata import normalize
 
 import numpy as np
 
@@ -38,7 +39,7 @@ class Examples:
         by_author = authors if len(written) >= _FOLDS * len(names) else None
         pieces, piece_targets, groups = [], [], list[Hashable]()
         for i, target in zip(kept, targets.tolist(), strict=True):
-            for piece in cut_anywhere(texts[i], sizes[target]):
+            for piece in cut_anywhere(normalize("NFC", texts[i]), sizes[target]):
                 pieces.append(piece)
                 piece_targets.append(target)
                 groups.append((by_author[i],) if by_author and by_author[i] else piece)

@@ -10,7 +10,7 @@ from ngram_engine.classify.encoding import Encoded, encode_texts
 from ngram_engine.classify.sparse import Rows
 from ngram_engine.counts.counting import count_ngrams
 from ngram_engine.counts.trie import Trie
-from ngram_engine.runtime.arrays import F32, F64, I64, U32
+from ngram_engine.runtime.arrays import F64, I64, U32
 from ngram_engine.runtime.progress import Progress
 from ngram_engine.text.tokenizer import Tokenizer
 from ngram_engine.text.vocabulary import Vocabulary
@@ -45,6 +45,10 @@ class Features:
         """How many tokens each text has."""
         return counts.sums(counts.values * (counts.columns < len(self.vocabulary)))
 
+    def roots(self, counts: Rows) -> F64:
+        """What a text's scores are divided by, so that length alone does not make them sure."""
+        return np.sqrt(np.maximum(self.lengths(counts), 1))
+
     def count_ids(self, ids: U32, bounds: I64) -> Rows:
         return Rows.tally(self.trie.lookup(ids), self.firsts, bounds)
 
@@ -52,13 +56,3 @@ class Features:
         """How often each text has each feature."""
         tokens, bounds = self.tokenizer.split_texts(texts)
         return self.count_ids(tokens.ids(self.vocabulary), bounds)
-
-
-def tf_idf(counts: Rows, idf: F32) -> Rows:
-    """(1 + log count) times idf, each row scaled to length 1."""
-    values = np.log(counts.values)
-    values += 1
-    values *= idf.take(counts.columns)
-    norms = np.sqrt(counts.sums(values * values)).astype(np.float32)
-    values /= np.where(norms > 0, norms, np.float32(1)).repeat(np.diff(counts.bounds))
-    return counts._replace(values=values)

@@ -1,145 +1,159 @@
-"""The linear model: a support vector machine for each label, over TF-IDF of the tries' nodes."""
+"""The linear model: a support vector machine for each label, fitted by scikit-learn.
 
-import warnings
+Its input is which n-grams a text has, over the root of the text's length. Each is scaled by how
+much it tells about the label (Wang & Manning 2012), and those that tell little are left out.
+"""
+
+import threading
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from ngram_engine.classify.features import tf_idf
 from ngram_engine.classify.sparse import Rows
+from ngram_engine.classify.stoppable import map_stoppable
 from ngram_engine.classify.weights import by_feature
-from ngram_engine.runtime.arrays import F32, F64, I64
-from ngram_engine.runtime.parallel import map_parts, ranges
-from ngram_engine.runtime.progress import Progress, Step
+from ngram_engine.runtime.arrays import F32, F64, I32, I64, Out
+from ngram_engine.runtime.kernels import index, indices, kernel
+from ngram_engine.runtime.progress import Progress
 
-K = dict(
-    cost=0.5,
-    tol=0.1,
-    idfp=0.5,
-    base=0.5,
-    riv=6,
-    mindf=2,
-    small=0.01,
-    alpha=1,
-    rnd=2,
-    cw=0,
-    budget=0,
-    mode="a",
-    wdf=1,
-)
-_BLOCK = 1 << 18  # entries weighted at once
+_COST, _TOLERANCE = 0.7, 0.3
+_FEWEST_EXAMPLES = 2  # that an n-gram must occur in
+_STAGE = "Fitting the linear model"
+
+# The solver has one random generator for all threads: two fits at once would not be repeatable.
+_solving = threading.Lock()
+
+
+class Inputs(NamedTuple):
+    """The examples, as one unit sees them."""
+
+    counts: Rows
+    roots: F64  # of each example's length
+    size: int  # features
+    share: float  # the typical length of an example's vector
+    least_ratio: float  # the weakest log-count ratio that earns a weight
+
+    def occurrences(self, examples: I64) -> I32:
+        """How many of these examples have each feature."""
+        found = np.zeros(self.size, np.int32)
+        _add_occurrences(*self.counts[:2], examples, found)
+        return found
 
 
 class LinearModel(NamedTuple):
-    idfs: list[F32]  # by unit
-    weights: list[Rows]  # by unit
+    weights: list[Rows]  # by unit, feature and label
     intercepts: F64
 
-    def margins(self, counts: Sequence[Rows]) -> F64:
-        parts = zip(counts, self.idfs, self.weights, strict=True)
-        products = (tf_idf(rows, idf).times(w, len(self.intercepts)) for rows, idf, w in parts)
+    def margins(self, counts: Sequence[Rows], roots: Sequence[F64]) -> F64:
+        labels, parts = len(self.intercepts), zip(counts, roots, self.weights, strict=True)
+        products = (rows.presence().times(w, labels) / root[:, None] for rows, root, w in parts)
         return sum(products, self.intercepts)
 
 
-def import_solver() -> Any:
-    from sklearn.svm import LinearSVC
+class _Problem:
+    """What the labels' fits share, for one unit."""
 
-    return LinearSVC
+    def __init__(self, inputs: Inputs, examples: I64) -> None:
+        self.inputs = inputs
+        self.occurrences = inputs.occurrences(examples)
+        self.occurrences[self.occurrences < _FEWEST_EXAMPLES] = 0
+        self.total = int(self.occurrences.sum())
+        self.usable = int(np.count_nonzero(self.occurrences))
+        self.mean_length = float((inputs.roots[examples] ** 2).mean())
+        self.examples = len(examples)
+
+    def choose(self, members: I64, both_sides: bool) -> tuple[I32, F32]:
+        """A label's features and their scales. Those it never has are left to the other labels."""
+        inside = self.inputs.occurrences(members)
+        features = np.flatnonzero(self.occurrences > 0 if both_sides else inside > 0)
+        features = features[self.occurrences[features] > 0]
+        if not len(features):
+            return features.astype(np.int32), np.empty(0, np.float32)
+        everywhere, inside = self.occurrences[features], inside[features]
+        mine, others = int(inside.sum()) + 1, self.total - int(inside.sum()) + 1
+
+        def ratios(added_inside: float, added_outside: float, added_to_sums: int) -> Any:
+            odds = (inside + added_inside) / (everywhere - inside + added_outside)
+            return np.abs(np.log(odds * ((others + added_to_sums) / (mine + added_to_sums))))
+
+        scales = ratios(1, 1, self.usable) + 1
+        mean_square = (everywhere * scales**2).sum() / everywhere.sum()
+        per_token = self.total / self.examples / self.mean_length
+        scales *= self.inputs.share / np.sqrt(mean_square * per_token)
+        prior = len(members) / self.examples
+        kept = ratios(prior, 1 - prior, 0) >= self.inputs.least_ratio
+        return features[kept].astype(np.int32), scales[kept].astype(np.float32)
+
+    def matrix(self, examples: I64, features: I32, scales: F32) -> Any:
+        """Column k + 1 is `features[k]`. Column 0 is empty, so that there is always one."""
+        counts, numbers = self.inputs.counts, np.zeros(self.inputs.size, np.int32)
+        numbers[features] = np.arange(1, len(features) + 1)
+        room = int((counts.bounds[examples + 1] - counts.bounds[examples]).sum())
+        bounds, columns = np.zeros(len(examples) + 1, np.int32), np.empty(room + 1, np.int32)
+        _select(*counts[:2], examples, numbers, bounds, columns)
+        columns = columns[: bounds[-1]]
+        values = np.append(np.float32(0), scales).take(columns)
+        values /= self.inputs.roots[examples].astype(np.float32).repeat(np.diff(bounds))
+        return sparse.csr_array((values, columns, bounds), (len(examples), len(features) + 1))
 
 
 def fit_linear(
-    counts: Sequence[Rows],
-    sizes: Sequence[int],
-    examples: I64,
-    targets: I64,
-    labels: int,
-    progress: Progress,
+    units: Sequence[Inputs], members: Sequence[I64], rivals: Sequence[I64], progress: Progress
 ) -> LinearModel:
-    targets = targets[examples]
-    entries = sum(len(rows.columns) for rows in counts)
-    step = max(1, _BLOCK * len(counts[0].bounds) // (entries + 1))
-    blocks = [examples[a:b] for a, b in ranges(len(examples), step)]
-    idfs = []
-    for unit, (rows, size) in enumerate(zip(counts, sizes, strict=True)):
-        df = np.zeros(size, np.int64)
-        for block in blocks:
-            np.add.at(df, rows.take(block).columns, 1)
-            progress(Step(""))
-        idf = (np.log((1 + len(examples)) / (1 + df)) + 1) ** K["idfp"]
-        keep = df >= (K["mindf"] if unit else K["wdf"])
-        if unit and K["budget"] and (df * keep).sum() > K["budget"] * len(examples):
-            r = np.random.default_rng(0).random(size)
-            key = {"a": r, "b": df + r, "c": r * np.sqrt(df)}[K["mode"]]
-            o = np.argsort(key)
-            keep[o[np.cumsum((df * keep)[o]) > K["budget"] * len(examples)]] = False
-        idfs.append((idf * keep).astype(np.float32))
-    used = np.flatnonzero(np.concatenate(idfs))
-    numbers = np.zeros(sum(sizes), np.int32)
-    numbers[used] = np.arange(len(used))
-    firsts = np.cumsum([0, *sizes])
+    """Teach each label to tell its `members` from its `rivals`. Both are lists of examples."""
+    everyone, binary = np.sort(np.concatenate(members)), len(members) == 2
+    problems = map_stoppable(lambda unit, _: _Problem(unit, everyone), units, _STAGE, "", progress)
 
-    def weigh(block: I64) -> Any:
-        parts = []
-        for rows, idf in zip(counts, idfs, strict=True):
-            bounds, columns, values = tf_idf(rows.take(block), idf)
-            parts.append(
-                sparse.csr_array((values, columns, bounds.astype("i")), (len(block), len(idf)))
-            )
-        joined = sparse.hstack(parts, "csr")
-        joined.eliminate_zeros()
-        shape = len(block), len(used)
-        return sparse.csr_array((joined.data, numbers.take(joined.indices), joined.indptr), shape)
+    def fit(label: int, _: Progress) -> tuple[list[tuple[I32, F32]], float]:
+        examples = np.concatenate([members[label], rivals[label]])
+        chosen = [problem.choose(members[label], binary) for problem in problems]
+        parts = [p.matrix(examples, *own) for p, own in zip(problems, chosen, strict=True)]
+        is_member = np.arange(len(examples)) < len(members[label])
+        found, intercept = _solve(sparse.hstack(parts, "csr"), is_member)
+        by_unit = np.split(found, np.cumsum([part.shape[1] for part in parts[:-1]]))
+        pairs = zip(chosen, by_unit, strict=True)
+        return [
+            (f[w[1:] != 0], (w[1:] * scales)[w[1:] != 0]) for (f, scales), w in pairs
+        ], intercept
 
-    matrix = sparse.vstack(list(map_parts(weigh, blocks)), "csr")
-    df = np.bincount(matrix.indices, minlength=len(used))
-    energy = np.bincount(matrix.indices, matrix.data**2, minlength=len(used)) / len(examples)
-    members = sparse.csr_array(
-        (np.ones(len(targets), "f"), (targets, np.arange(len(targets)))), (labels, len(targets))
-    )
-    chosen = None
-    if K["riv"] and labels > K["riv"] + 1:
-        centroids = (members @ matrix).tocsr()
-        centroids.data = (
-            np.sqrt(centroids.data)
-            * np.log((1 + len(examples)) / df)[centroids.indices].astype("f") ** 2
-        )
-        from sklearn.preprocessing import normalize
+    fitted = map_stoppable(fit, range(1 if binary else len(members)), _STAGE, "labels", progress)
+    if binary:
+        columns, intercept = fitted[0]
+        fitted.append(([(features, -weights) for features, weights in columns], -intercept))
+    weights = [
+        by_feature([columns[k] for columns, _ in fitted], unit.size) for k, unit in enumerate(units)
+    ]
+    return LinearModel(weights, np.array([intercept for _, intercept in fitted]))
 
-        c = normalize(centroids).T.tocsr()
-        sc = Rows(matrix.indptr.astype(np.int64), matrix.indices.astype("i"), matrix.data).times(
-            Rows(c.indptr.astype(np.int64), c.indices.astype("i"), c.data), labels
-        )
-        sc[np.arange(len(targets)), targets] = np.inf
-        chosen = sc >= np.sort(sc, 1)[:, [-K["riv"] - 1]]
-        chosen |= np.random.default_rng(0).random(sc.shape) < K["rnd"] / labels
-    columns, intercepts = [], []
-    for label in range(1 if labels == 2 else labels):
-        progress(Step(""))
-        inside = np.bincount(matrix[targets == label].indices, minlength=len(used)) + K["alpha"]
-        outside = df - inside + 2 * K["alpha"]
-        scale = np.abs(np.log(inside / outside * (outside.sum() / inside.sum()))) + K["base"]
-        scale *= np.sqrt(2 / (energy * scale**2).sum())
-        rows = np.arange(len(targets)) if chosen is None else np.flatnonzero(chosen[:, label])
-        part = matrix if chosen is None else matrix[rows]
-        part = sparse.csr_array(
-            (part.data * scale.take(part.indices), part.indices, part.indptr), part.shape
-        )
-        with warnings.catch_warnings(action="ignore"):
-            y = targets[rows] == label
-            cw = {True: (len(targets) / labels / y.sum()) ** K["cw"], False: 1} if K["cw"] else None
-            svm = import_solver()(
-                C=K["cost"], tol=K["tol"], dual=True, max_iter=40, random_state=0, class_weight=cw
-            ).fit(part, y)
-        weights = (svm.coef_[0] * scale).astype(np.float32)
-        kept = np.flatnonzero(np.abs(svm.coef_[0]) > K["small"])
-        columns.append((used[kept].astype(np.int32), weights[kept]))
-        intercepts.append(svm.intercept_[0])
-    if labels == 2:
-        columns.append((columns[0][0], -columns[0][1]))
-        intercepts.append(-intercepts[0])
-    joined = by_feature(columns, sum(sizes))
-    return LinearModel(
-        idfs, [joined.part(a, b) for a, b in zip(firsts, firsts[1:])], np.array(intercepts)
-    )
+
+def _solve(matrix: Any, is_member: Any) -> tuple[F32, float]:
+    from sklearn import config_context
+    from sklearn.svm import LinearSVC
+
+    with _solving, config_context(assume_finite=True, skip_parameter_validation=True):
+        machine = LinearSVC(C=_COST, tol=_TOLERANCE, dual=True, random_state=0)
+        machine.fit(matrix, is_member)
+    return machine.coef_[0].astype(np.float32), float(machine.intercept_[0])
+
+
+@kernel
+def _add_occurrences(bounds: I64, columns: I32, rows: I64, found: Out[I32]) -> None:
+    for row in rows:
+        for entry in indices(bounds[row], bounds[row + 1]):
+            found[index(columns[entry])] += 1
+
+
+@kernel
+def _select(
+    bounds: I64, columns: I32, rows: I64, numbers: I32, new_bounds: Out[I32], new_columns: Out[I32]
+) -> None:
+    """Some rows, with their columns renumbered and without those numbered 0."""
+    kept = index(0)
+    for at in range(len(rows)):
+        for entry in indices(bounds[rows[at]], bounds[rows[at] + 1]):
+            number = numbers[index(columns[entry])]
+            new_columns[kept] = number
+            kept += index(number != 0)
+        new_bounds[at + 1] = kept

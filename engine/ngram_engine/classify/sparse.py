@@ -31,6 +31,10 @@ class Rows(NamedTuple):
         return found.part(0, len(bounds) - 1)
 
     @classmethod
+    def empty(cls, height: int) -> "Rows":
+        return cls(np.zeros(height + 1, np.int64), np.empty(0, np.int32), np.empty(0, np.float32))
+
+    @classmethod
     def stack(cls, blocks: Sequence["Rows"]) -> "Rows":
         sizes = np.concatenate([[0], *(np.diff(block.bounds) for block in blocks)])
         _, columns, values = zip(*blocks, strict=True)
@@ -58,6 +62,13 @@ class Rows(NamedTuple):
         entries = np.arange(bounds[-1]) + (starts - bounds[:-1]).repeat(sizes)
         return Rows(bounds, self.columns.take(entries), self.values.take(entries))
 
+    def scaled(self, factor: float) -> "Rows":
+        return self._replace(values=self.values * np.float32(factor))
+
+    def presence(self) -> "Rows":
+        """1 for every entry."""
+        return self._replace(values=np.ones_like(self.values))
+
     def column(self, rows: I64, column: int) -> F64:
         """One column's value in each of some rows."""
         chosen = self.take(rows)
@@ -77,7 +88,11 @@ class Rows(NamedTuple):
 
     def to_arrays(self, prefix: str) -> Arrays:
         sizes = np.diff(self.bounds).astype(np.uint16)
-        arrays: Arrays = {"sizes": sizes, "labels": self.columns.astype(np.uint16), "values": self.values}
+        arrays: Arrays = {
+            "sizes": sizes,
+            "labels": self.columns.astype(np.uint16),
+            "values": self.values,
+        }
         return {prefix + name: array for name, array in arrays.items()}
 
     @classmethod

@@ -18,7 +18,7 @@ class _StoppedError(Exception):
     pass
 
 
-def await_result(future: Future[Result], step: Step, progress: Progress) -> Result:
+def _await_result(future: Future[Result], step: Step, progress: Progress) -> Result:
     progress(step)
     while not wait([future], _POLL_SECONDS).done:
         progress(step)
@@ -43,7 +43,14 @@ def map_stoppable(
     try:
         futures = [pool.submit(work, part, check) for part in parts]
         steps = (Step(stage, done, len(parts), unit) for done in range(len(parts)))
-        return [await_result(future, next(steps), progress) for future in futures]
+        return [_await_result(future, next(steps), progress) for future in futures]
     finally:
         stopped.set()
         pool.shutdown(wait=False, cancel_futures=True)
+
+
+def in_background(
+    work: Callable[[Part], Result], part: Part, stage: str, progress: Progress
+) -> Result:
+    """`work(part)`, for a step that cannot be divided."""
+    return map_stoppable(lambda whole, _: work(whole), [part], stage, "", progress)[0]

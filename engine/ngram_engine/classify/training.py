@@ -1,83 +1,28 @@
-"""Training: count once, fit on folds to choose the blend, then fit on everything."""
+"""Training: count once, fit on everything, and fit on folds to choose the blend."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import partial
 
 import numpy as np
 
-from ngram_engine.classify.blend import Component, fit_blend
+from ngram_engine.classify import rivals
+from ngram_engine.classify.blend import fit_blend
 from ngram_engine.classify.classifier import Classifier, UnitWeights
-from ngram_engine.classify.encoding import Encoded
+from ngram_engine.classify.counted import Counted
 from ngram_engine.classify.examples import Examples
-from ngram_engine.classify.features import Features
-from ngram_engine.classify.label_models import LabelModel, LanguageModels, estimate_label
+from ngram_engine.classify.label_models import LanguageModels
 from ngram_engine.classify.linear import LinearModel, fit_linear
 from ngram_engine.classify.methods import DEFAULT, Blend, CrossEntropy
+from ngram_engine.classify.recipes import LINEAR, PRIOR, recipes
 from ngram_engine.classify.sparse import Rows
 from ngram_engine.classify.stoppable import map_stoppable
 from ngram_engine.classify.weights import filled
-from ngram_engine.models.smoothers import Smoothing
-from ngram_engine.runtime.arrays import F64, I64
-from ngram_engine.runtime.parallel import map_ranges
+from ngram_engine.runtime.arrays import F32, F64, I64
+from ngram_engine.runtime.parallel import map_ranges, ranges
 from ngram_engine.runtime.progress import Progress, silent
-from ngram_engine.text.tokenizer import Tokenizer
 
-_BLOCK = 1 << 16  # tokens counted at once
-_LINEAR = Component("linear model", 2.5, 1.5)
-_PRIOR = Component("label frequency", 0.0, 0.3, -np.inf)
-
-
-class _Plan(NamedTuple):
-    tokenizer: Tokenizer
-    order: int
-    smoothing: Smoothing
-    usual: dict[int, tuple[float, float]]  # the orders that are blended: usual weight, spread
-
-
-# Witten-Bell, because its lower levels are sound models of their own, which Kneser-Ney's are not.
-# Characters keep their case, which tells authors, names and shouting apart.
-_BLEND = (
-    _Plan(Tokenizer("prose", "word"), 2, Smoothing("witten-bell"), {1: (0.3, 0.3), 2: (0.1, 0.15)}),
-    _Plan(
-        Tokenizer("whitespace", "character"),
-        5,
-        Smoothing("witten-bell"),
-        {1: (0.3, 0.5), 2: (0.2, 0.3), 3: (0.1, 0.15), 4: (0.1, 0.1), 5: (0.05, 0.1)},
-    ),
-)
-
-
-@dataclass(frozen=True)
-class _Unit:
-    plan: _Plan
-    features: Features
-    encoded: Encoded
-    counts: Rows
-
-    @classmethod
-    def count(cls, texts: list[str], plan: _Plan, progress: Progress) -> "_Unit":
-        features, encoded = Features.of(texts, plan.tokenizer, plan.order, progress)
-
-        def count(first: int, last: int) -> Rows:
-            bounds = encoded.bounds[first : last + 1]
-            return features.count_ids(encoded.ids[bounds[0] : bounds[-1]], bounds - bounds[0])
-
-        marks = np.searchsorted(encoded.bounds, np.arange(0, len(encoded.ids), _BLOCK)).tolist()
-        cuts = sorted({0, *marks, len(texts)})
-        stage = f"Finding {plan.tokenizer.unit} n-grams"
-        blocks = map_ranges(count, list(zip(cuts, cuts[1:])), stage, progress)
-        return cls(plan, features, encoded, Rows.stack(blocks))
-
-    def estimate(self, members: list[I64], progress: Progress) -> LanguageModels:
-        def one(examples: I64, check: Progress) -> LabelModel:
-            ids = self.encoded.select(examples)
-            return estimate_label(self.features, ids, self.plan.smoothing, check)
-
-        stage = f"Estimating {self.plan.tokenizer.unit} models"
-        return LanguageModels.join(
-            self.features, map_stoppable(one, members, stage, "labels", progress)
-        )
+_BLOCK = 128  # held-out examples scored at once
 
 
 def train_classifier(
@@ -91,39 +36,89 @@ def train_classifier(
 ) -> Classifier:
     """Learn to label texts. An author's texts are held out together when the blend is chosen."""
     examples = Examples.of(texts, labels, authors)
+    units = [Counted.of(examples.texts, recipe, progress) for recipe in recipes(method)]
     size, targets = len(examples.labels), examples.targets
-    units = [_Unit.count(examples.texts, plan, progress) for plan in _BLEND]
-    counts, sizes = [u.counts for u in units], [u.features.size for u in units]
-    components = [
-        Component(f"{unit.plan.tokenizer.unit} {order}-grams", *usual)
-        for unit in units
-        for order, usual in unit.plan.usual.items()
-    ] + [_LINEAR, _PRIOR]
-
-    def fit(chosen: I64) -> tuple[list[LanguageModels], LinearModel, F64]:
-        members = [chosen[targets[chosen] == label] for label in range(size)]
-        models = [unit.estimate(members, progress) for unit in units]
-        linear = fit_linear(counts, sizes, chosen, targets, size, progress)
-        return models, linear, np.log([len(m) for m in members])
+    components = [component for unit in units for component in unit.recipe.orders.values()]
+    everyone = np.arange(len(targets))
+    whole = _Fit.of_languages(units, rivals.by_label(everyone, targets, size), progress)
+    shown_to = None
+    if isinstance(method, Blend):
+        components += [LINEAR, PRIOR]
+        shown_to = whole.rival_labels(targets, seed, progress)
+        whole.add_linear(shown_to, targets, progress)
 
     scores, truth = [np.empty((len(components), 0, size))], [targets[:0]]
-    for chosen, held in examples.folds(seed):
-        models, linear, prior = fit(chosen)
-        rows = [c.take(held) for c in counts]
-        found = [m.scores(r) for m, r in zip(models, rows)]
-        scores.append(
-            np.concatenate([*found, [linear.margins(rows)], [np.tile(prior, (len(held), 1))]])
-        )
+    for kept, held in examples.folds(seed):
+        fold = _Fit.of_languages(units, rivals.by_label(kept, targets[kept], size), progress)
+        if shown_to is not None:
+            fold.add_linear(shown_to, targets, progress)
+        score = partial(fold.component_scores, held)
+        scores += map_ranges(score, ranges(len(held), _BLOCK), "Scoring held-out text", progress)
         truth.append(targets[held])
     weights = fit_blend(components, np.concatenate(scores, 1), np.concatenate(truth), progress)
-    models, linear, prior = fit(np.arange(len(targets)))
-    parts = []
-    for m, w, idf, lw in zip(models, np.split(weights[:-2], [2]), linear.idfs, linear.weights):
-        language, unknown = m.blended(w)
-        lw = lw._replace(values=lw.values * np.float32(weights[-2]))
-        parts.append(
-            UnitWeights(m.features, filled(language, size), unknown, idf, filled(lw, size))
-        )
-    bias = (weights[-2] * linear.intercepts + weights[-1] * prior).astype(np.float32)
-    blend = {c.name: w for c, w in zip(components, weights.tolist())}
-    return Classifier(examples.labels, parts, bias, blend)
+    blend = {part.name: weight for part, weight in zip(components, weights.tolist(), strict=True)}
+    return Classifier(examples.labels, *whole.blended(blend, progress), blend)
+
+
+@dataclass
+class _Fit:
+    """The components, fitted on some of the examples."""
+
+    units: list[Counted]
+    members: list[I64]  # by label
+    languages: list[LanguageModels]  # by unit
+    linear: LinearModel | None = None
+
+    @classmethod
+    def of_languages(cls, units: list[Counted], members: list[I64], progress: Progress) -> "_Fit":
+        return cls(units, members, [unit.estimate(members, progress) for unit in units])
+
+    @property
+    def prior(self) -> F64:
+        return np.log([len(examples) for examples in self.members])
+
+    def rival_labels(self, targets: I64, seed: int, progress: Progress) -> I64:
+        """By example, the labels whose linear models learn from it."""
+        if not rivals.needs_scores(len(self.members)):
+            return rivals.every_label(len(targets), len(self.members))
+        usual = {c.name: c.usual for unit in self.units for c in unit.recipe.orders.values()}
+        pairs = list(zip(self.units, self.blended(usual, progress)[0], strict=True))
+
+        def score(start: int, stop: int) -> F64:
+            return np.sum([w.scores(unit.counts.part(start, stop)) for unit, w in pairs], axis=0)
+
+        return rivals.likeliest_labels(score, targets, seed, progress)
+
+    def add_linear(self, shown_to: I64, targets: I64, progress: Progress) -> None:
+        examples = np.sort(np.concatenate(self.members))
+        against = rivals.rivals_by_label(shown_to, examples, targets, len(self.members))
+        self.linear = fit_linear([u.inputs for u in self.units], self.members, against, progress)
+
+    def component_scores(self, examples: I64, start: int, stop: int) -> F64:
+        """By component, example and label."""
+        counts = [unit.counts.take(examples[start:stop]) for unit in self.units]
+        scores = []
+        for unit, models, rows in zip(self.units, self.languages, counts, strict=True):
+            scores += list(models.scores(rows)[[order - 1 for order in unit.recipe.orders]])
+        if self.linear:
+            roots = [u.features.roots(rows) for u, rows in zip(self.units, counts, strict=True)]
+            scores += [self.linear.margins(counts, roots), np.tile(self.prior, (stop - start, 1))]
+        return np.array(scores)
+
+    def blended(self, blend: dict[str, float], progress: Progress) -> tuple[list[UnitWeights], F32]:
+        """The components as one set of weights, and each label's bias."""
+        size = len(self.members)
+
+        def merge(k: int, _: Progress) -> UnitWeights:
+            unit = self.units[k]
+            weights = [blend[component.name] for component in unit.recipe.orders.values()]
+            language, unknown = self.languages[k].blended(unit.by_order(weights))
+            linear = Rows.empty(unit.features.size)
+            if self.linear:
+                linear = self.linear.weights[k].scaled(blend[LINEAR.name])
+            return UnitWeights(unit.features, filled(language, size), unknown, filled(linear, size))
+
+        bias = np.zeros(size, np.float32)
+        if self.linear:
+            bias += blend[LINEAR.name] * self.linear.intercepts + blend[PRIOR.name] * self.prior
+        return map_stoppable(merge, range(len(self.units)), "Blending", "", progress), bias

@@ -49,7 +49,8 @@ def test_score(both_ways, tmp_path, name, options):
     assert remote == local
 
 
-def test_predict(both_ways, cli, tmp_path):
+def test_predict(both_ways, cli, tmp_path, monkeypatch):
+    monkeypatch.setattr("ngram_engine.classify.classifier._SHORT", 512)
     cli("classify", MESSAGES, "--save", tmp_path / "saved")
     remote, local = both_ways("predict", tmp_path / "saved", CORPUS, "--per-line")
     assert remote == local

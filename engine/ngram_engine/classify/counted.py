@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -13,7 +12,7 @@ from ngram_engine.classify.label_models import LabelModel, LanguageModels, estim
 from ngram_engine.classify.linear import Inputs
 from ngram_engine.classify.recipes import Recipe
 from ngram_engine.classify.sparse import Rows
-from ngram_engine.classify.stoppable import in_background, map_stoppable
+from ngram_engine.classify.stoppable import map_stoppable
 from ngram_engine.runtime.arrays import F64, I64
 from ngram_engine.runtime.parallel import map_ranges
 from ngram_engine.runtime.progress import Progress
@@ -40,7 +39,8 @@ class Counted:
         spans = list(pairwise(sorted({0, *marks, len(texts)})))
         stage = f"Finding {recipe.tokenizer.unit} n-grams"
         blocks = map_ranges(count, spans, stage, progress)
-        return cls(recipe, features, encoded, in_background(Rows.stack, blocks, stage, progress))
+        (counts,) = map_stoppable(lambda rows, _: Rows.stack(rows), [blocks], stage, "", progress)
+        return cls(recipe, features, encoded, counts)
 
     @property
     def inputs(self) -> Inputs:
@@ -63,4 +63,4 @@ class Counted:
 
         stage = f"Estimating {self.recipe.tokenizer.unit} models"
         models = map_stoppable(one, members, stage, "labels", progress)
-        return in_background(partial(LanguageModels.join, self.features), models, stage, progress)
+        return LanguageModels.join(self.features, models, progress)

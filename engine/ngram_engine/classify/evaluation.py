@@ -18,6 +18,8 @@ from ngram_engine.runtime.progress import Progress, Step, silent
 
 @dataclass(frozen=True)
 class Evaluation:
+    """A trained classifier, its answers on the test documents, and how good they were."""
+
     method: Method
     classifier: Predictor
     trained_on: int  # documents
@@ -48,14 +50,10 @@ class Evaluation:
             ["document", "predicted", "confidence", "true"],
         )
 
-    def write_hypotheses(self, folder: str | Path) -> Path:
-        """The assignment's file of `filename,label` rows, named after the textbook setting."""
-        if not isinstance(self.method, Textbook):
-            raise TypeError("only the textbook rule has a hypothesis file")
-        path = Path(folder, f"hypothesis-{self.method.n}-{self.method.unit}-{self.method.lam}.csv")
+    def write_hypotheses(self, path: str | Path) -> None:
+        """The assignment's file of `filename,label` rows."""
         rows = zip(self.documents, self.predictions, strict=True)
         write_csv(path, ((document.name, prediction.label) for document, prediction in rows))
-        return path
 
     def _pairs(self) -> list[tuple[str | None, str | None]]:
         return [(d.label, p.label) for d, p in zip(self.documents, self.predictions, strict=True)]

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from unicodedata import normalize
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from ngram_engine.classify.encoding import cut_anywhere
 from ngram_engine.classify.results import number_labels
 from ngram_engine.runtime.arrays import I64
+from ngram_engine.runtime.errors import NgramError
 
 _FOLDS = 5
 _RUNS = 10  # stretches of neighbouring examples that each label is cut into
@@ -30,6 +32,11 @@ class Examples:
         cls, texts: Sequence[str], labels: Sequence[str], authors: Sequence[str | None] | None
     ) -> "Examples":
         """Blank texts are left out. Long ones are cut, so that one file a label is enough."""
+        if len(texts) != len(labels):
+            raise NgramError(f"got {len(texts):,} texts and {len(labels):,} labels. Give one each.")
+        if not all(isinstance(value, str) for value in chain(texts, labels)):
+            raise NgramError("texts and labels must be strings. Convert them with str().")
+        texts, labels = list(texts), list(map(str, labels))
         kept = [i for i, text in enumerate(texts) if text and not text.isspace()]
         names, targets = number_labels([labels[i] for i in kept])
         totals = np.bincount(targets, [len(texts[i]) for i in kept])

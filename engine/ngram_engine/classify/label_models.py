@@ -13,6 +13,7 @@ import numpy as np
 
 from ngram_engine.classify.features import Features
 from ngram_engine.classify.sparse import Rows
+from ngram_engine.classify.stoppable import map_stoppable
 from ngram_engine.classify.weights import by_feature
 from ngram_engine.counts.counting import count_ngrams
 from ngram_engine.models.estimation import estimate
@@ -68,9 +69,13 @@ class LanguageModels:
     unknown: F32
 
     @classmethod
-    def join(cls, features: Features, models: Sequence[LabelModel]) -> "LanguageModels":
-        gains = by_feature([(model.features, model.gains) for model in models], features.size)
-        backoffs = by_feature([(model.features, model.backoffs) for model in models], features.size)
+    def join(
+        cls, features: Features, models: Sequence[LabelModel], progress: Progress
+    ) -> "LanguageModels":
+        halves = [(m.features, m.gains) for m in models], [(m.features, m.backoffs) for m in models]
+        gains, backoffs = map_stoppable(
+            lambda half, _: by_feature(half, features.size), halves, "Joining models", "", progress
+        )
         unknown = np.array([model.unknown for model in models], np.float32)
         return cls(features, gains, gains._replace(values=backoffs.values), unknown)
 

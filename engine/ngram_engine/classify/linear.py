@@ -94,8 +94,8 @@ class _Problem:
         bounds, columns = np.zeros(len(examples) + 1, np.int32), np.empty(room + 1, np.int32)
         _select(*counts[:2], examples, numbers, bounds, columns)
         columns = columns[: bounds[-1]]
-        values = np.append(np.float32(0), scales).take(columns)
-        values /= self.inputs.roots[examples].astype(np.float32).repeat(np.diff(bounds))
+        values = np.append(0.0, scales).take(columns)  # the solver would sort to convert float32
+        values /= self.inputs.roots[examples].repeat(np.diff(bounds))
         return sparse.csr_array((values, columns, bounds), (len(examples), len(features) + 1))
 
 
@@ -113,10 +113,11 @@ def fit_linear(
         is_member = np.arange(len(examples)) < len(members[label])
         found, intercept = _solve(sparse.hstack(parts, "csr"), is_member)
         by_unit = np.split(found, np.cumsum([part.shape[1] for part in parts[:-1]]))
-        pairs = zip(chosen, by_unit, strict=True)
-        return [
-            (f[w[1:] != 0], (w[1:] * scales)[w[1:] != 0]) for (f, scales), w in pairs
-        ], intercept
+        columns = []
+        for (features, scales), weights in zip(chosen, by_unit, strict=True):
+            used = np.flatnonzero(weights[1:])
+            columns.append((features[used], weights[1:][used] * scales[used]))
+        return columns, intercept
 
     fitted = map_stoppable(fit, range(1 if binary else len(members)), _STAGE, "labels", progress)
     if binary:

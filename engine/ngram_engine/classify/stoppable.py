@@ -47,10 +47,3 @@ def map_stoppable(
     finally:
         stopped.set()
         pool.shutdown(wait=False, cancel_futures=True)
-
-
-def in_background(
-    work: Callable[[Part], Result], part: Part, stage: str, progress: Progress
-) -> Result:
-    """`work(part)`, for a step that cannot be divided."""
-    return map_stoppable(lambda whole, _: work(whole), [part], stage, "", progress)[0]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import partial, reduce
 
 import numpy as np
 
@@ -85,7 +85,7 @@ class _Fit:
         pairs = list(zip(self.units, self.blended(usual, progress)[0], strict=True))
 
         def score(start: int, stop: int) -> F64:
-            return np.sum([w.scores(unit.counts.part(start, stop)) for unit, w in pairs], axis=0)
+            return reduce(np.add, (w.scores(unit.counts.part(start, stop)) for unit, w in pairs))
 
         return rivals.likeliest_labels(score, targets, seed, progress)
 

@@ -6,7 +6,8 @@ import numpy as np
 from scipy.sparse import csc_array
 
 from ngram_engine.classify.sparse import Rows
-from ngram_engine.runtime.arrays import F32, I32
+from ngram_engine.runtime.arrays import F32, I32, I64, Out
+from ngram_engine.runtime.kernels import kernel
 
 _NEARLY_FULL = 3  # a full row is about this many times quicker to add, weight for weight
 _FEWEST_TO_FILL = 8
@@ -23,12 +24,30 @@ def by_feature(columns: Sequence[tuple[I32, F32]], size: int) -> Rows:
 def filled(rows: Rows, width: int) -> Rows:
     """The same matrix, with zeros added to the rows that are quicker full."""
     sizes = np.diff(rows.bounds)
-    full = sizes >= max(width // _NEARLY_FULL, _FEWEST_TO_FILL)
-    new_sizes = np.where(full, width, sizes)
-    bounds = np.concatenate([[0], np.cumsum(new_sizes)])
-    was_full, is_full = full.repeat(sizes), full.repeat(new_sizes)
-    columns, values = np.empty(bounds[-1], np.int32), np.zeros(bounds[-1], np.float32)
-    columns[~is_full], values[~is_full] = rows.columns[~was_full], rows.values[~was_full]
-    columns[is_full] = np.tile(np.arange(width, dtype=np.int32), np.count_nonzero(full))
-    values[bounds[:-1][full].repeat(sizes[full]) + rows.columns[was_full]] = rows.values[was_full]
-    return Rows(bounds, columns, values)
+    sizes[sizes >= max(width // _NEARLY_FULL, _FEWEST_TO_FILL)] = width
+    bounds = np.concatenate([[0], np.cumsum(sizes)])
+    if bounds[-1] == rows.bounds[-1]:
+        return rows
+    found = Rows(bounds, np.empty(bounds[-1], np.int32), np.zeros(bounds[-1], np.float32))
+    _fill(*rows, width, *found)
+    return found
+
+
+@kernel
+def _fill(
+    bounds: I64,
+    labels: I32,
+    weights: F32,
+    width: int,
+    new_bounds: I64,
+    new_labels: Out[I32],
+    new_weights: Out[F32],
+) -> None:
+    for row in range(len(bounds) - 1):
+        start = new_bounds[row]
+        full = new_bounds[row + 1] - start == width
+        for label in range(width * full):
+            new_labels[start + label] = label
+        for entry in range(bounds[row], bounds[row + 1]):
+            at = start + (labels[entry] if full else entry - bounds[row])
+            new_labels[at], new_weights[at] = labels[entry], weights[entry]

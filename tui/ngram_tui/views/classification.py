@@ -10,6 +10,7 @@ from rich.text import Text
 
 from ngram_engine.datasets.wording import count, shorten
 from ngram_tui.views.plain import plain, printable
+from ngram_tui.views.rows import LazyRows
 from ngram_tui.views.tables import Column, Grid, facts
 
 if TYPE_CHECKING:
@@ -69,12 +70,12 @@ def confusion_grid(metrics: Metrics) -> Grid:
         names = [
             f"{n:>{len(headings[-1])}} {name}" for n, name in zip(headings, names, strict=True)
         ]
-    rows = [
-        [name, *(cell or None for cell in cells)]
-        for name, cells in zip(names, metrics.confusion.tolist(), strict=True)
-    ]
+
+    def row(at: int) -> list[object]:
+        return [names[at], *(cell or None for cell in metrics.confusion[at].tolist())]
+
     columns = [Column("True label"), *(Column(heading, "d") for heading in headings)]
-    return Grid(columns, rows, "Confusion matrix (columns are predicted)")
+    return Grid(columns, LazyRows(len(names), row), "Confusion matrix (columns are predicted)")
 
 
 def confusions_grid(metrics: Metrics, most: int | None = None) -> Grid:
@@ -88,10 +89,11 @@ def confusions_grid(metrics: Metrics, most: int | None = None) -> Grid:
 
 
 def documents_grid(evaluation: Evaluation, indices: Sequence[int], title: str = "") -> Grid:
-    rows = []
-    for index in indices:
-        name, text, label, _ = evaluation.documents[index]
-        rows.append((name, label, *evaluation.predictions[index], shorten(text, 60)))
+    def row(at: int) -> tuple[object, ...]:
+        name, text, label, _ = evaluation.documents[indices[at]]
+        return name, label, *evaluation.predictions[indices[at]], shorten(text, 60)
+
+    rows = LazyRows(len(indices), row)
     columns = [Column("Document"), Column("True label"), Column("Predicted")]
     return Grid([*columns, Column("Confidence", ".1%"), Column("Text")], rows, title)
 

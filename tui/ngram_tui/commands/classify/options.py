@@ -1,8 +1,12 @@
 """What `classify` and `sweep` share."""
 
+import os
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
+
+from ngram_engine.runtime.atomic import check_output
 
 if TYPE_CHECKING:
     from ngram_engine.classify.evaluation import Evaluation
@@ -13,6 +17,20 @@ Test = Annotated[
     Option(metavar="DATA", help="Test data. Default: the dataset's own, or a seeded fifth of it."),
 ]
 _SCORES = ("accuracy", "interval", "baseline", "macro_f1", "calibration_error", "confusion")
+
+
+def check_report(output: str, *data: str | None) -> None:
+    """Stop at once if `output` cannot be written, or is a part of the data."""
+    from ngram_engine.datasets.folder import GOLD, NAMES, entries, has_folders
+    from ngram_engine.text.files import list_files
+
+    inputs = []
+    for path in map(Path, filter(None, data)) if os.path.isfile(output) else ():
+        if has_folders(path):  # earlier reports may lie beside them
+            inputs += [e for e in entries(path) if e.is_dir() or e.name.lower() in (GOLD, NAMES)]
+        else:
+            inputs.append(path)
+    check_output(output, list_files(inputs))
 
 
 def evaluation_fields(evaluation: "Evaluation") -> dict[str, Any]:

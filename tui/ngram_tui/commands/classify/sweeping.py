@@ -8,9 +8,8 @@ from typer import Option
 
 from ngram_engine.classify.methods import UNITS
 from ngram_engine.datasets.options import DEFAULTS, TableOptions
-from ngram_engine.runtime.atomic import check_output
 from ngram_engine.runtime.errors import NgramError
-from ngram_tui.commands.classify.options import Data, Test, evaluation_fields
+from ngram_tui.commands.classify.options import Data, Test, check_report, evaluation_fields
 from ngram_tui.commands.datasets.table_options import with_table_options
 from ngram_tui.commands.options import Json, Scheduler, Seed
 from ngram_tui.commands.output import note, progress_line, show, show_json
@@ -49,7 +48,7 @@ def sweep(
 
     ns, weights = _listed(orders, int, "--orders", "1,2,3"), _listed(lams, float, "--lams", "0.5,1")
     if output:
-        check_output(output, [data, test])
+        check_report(output, data, test)
     with progress_line() as progress, cluster(scheduler) as workers:
         dataset = load_dataset(data, test, table, progress)
         job = Sweep(dataset, ns, [unit] if unit else UNITS, weights or LAMS, seed)

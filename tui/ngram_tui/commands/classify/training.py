@@ -8,9 +8,8 @@ from typer import Argument, Option
 from ngram_engine.classify.methods import Blend, CrossEntropy, Method, Textbook
 from ngram_engine.datasets.options import DEFAULTS, TableOptions
 from ngram_engine.models.smoothers import SMOOTHERS
-from ngram_engine.runtime.atomic import check_output
 from ngram_engine.runtime.errors import NgramError
-from ngram_tui.commands.classify.options import Data, Test, evaluation_fields
+from ngram_tui.commands.classify.options import Data, Test, check_report, evaluation_fields
 from ngram_tui.commands.datasets.table_options import with_table_options
 from ngram_tui.commands.options import Json, Seed
 from ngram_tui.commands.output import note, progress_line, show, show_json, show_lines
@@ -73,8 +72,11 @@ def classify(
         raise NgramError("the textbook rule cannot be saved. Drop N UNIT LAM, or drop --save.")
     if save and predictions and os.path.realpath(save) == os.path.realpath(predictions):
         raise NgramError("both --save and --predictions name this. Give each its own.", path=save)
-    for output in filter(None, (save, predictions)):
-        check_output(output, [data, test])
+    hypotheses = None
+    if setting and is_dataset(data) and not test:
+        hypotheses = os.path.join(data, f"hypothesis-{'-'.join(setting)}.csv")
+    for output in filter(None, (save, predictions, hypotheses)):
+        check_report(output, data, test)
     with progress_line() as progress:
         dataset = load_dataset(data, test, table, progress)
         found = evaluate_classifier(dataset, chosen, seed=seed, progress=progress)
@@ -82,8 +84,8 @@ def classify(
             found.save(save, progress)
     if predictions:
         found.write_predictions(predictions)
-    if isinstance(chosen, Textbook) and is_dataset(data) and not test and not found.held_out:
-        found.write_hypotheses(data)
+    if hypotheses and not found.held_out:
+        found.write_hypotheses(hypotheses)
     if json:
         show_json(evaluation_fields(found))
     elif isinstance(chosen, Textbook) and not explain:

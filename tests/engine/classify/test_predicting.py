@@ -1,0 +1,94 @@
+"""Answers and explanations, for texts in memory and for streamed files."""
+
+import gzip
+import itertools
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pytest import approx
+
+from ngram_engine import NgramError
+from ngram_engine.classify.sparse import Rows
+from ngram_engine.classify.streaming import predict_files
+from ngram_engine.classify.weights import by_feature, filled
+
+TEXT = "😀 Fry the Onions,\r\nthen fry more onions on the train."
+
+
+def test_blank_texts_have_no_label(classifier):
+    assert classifier.predict(["", "   ", "\n\t"]) == [(None, None)] * 3
+    assert classifier.explain(" ").evidence == []
+
+
+def test_an_answer_does_not_depend_on_its_neighbours(classifier, messages):
+    texts = [*messages[0][:9], "", TEXT]
+    assert classifier.predict(texts) == [classifier.predict([text])[0] for text in texts]
+
+
+def test_evidence_points_at_its_words(classifier):
+    found = classifier.explain(TEXT)
+    assert found[:2] == approx(classifier.predict([TEXT])[0])
+    assert found.label == "cooking"
+    assert {"fry", "onions"} & {item.ngram for item in found.evidence[:2]}
+    for ngram, _, spans in found.evidence:
+        words = ngram.replace("<s>", "").replace("</s>", "").replace(" ", "")
+        assert {TEXT[a:b].lower().replace(" ", "") for a, b in spans} == {words}
+
+
+def test_evidence_adds_up_to_the_lead_over_the_rival(classifier):
+    found = classifier.explain(TEXT, against="travel", top=999)
+    shares, bias = dict(found.ranking), dict(zip(classifier.labels, classifier.bias, strict=True))
+    lead = np.log(shares["cooking"] / shares["travel"]) - (bias["cooking"] - bias["travel"])
+    assert found.rival == "travel"
+    # Sentence markers alone are not listed.
+    assert sum(item.weight for item in found.evidence) == approx(lead, abs=0.3)
+
+
+def test_a_long_text_is_scored_in_pieces_as_it_is_whole(classifier, messages, monkeypatch, write):
+    text = "\n".join(messages[0][:30])
+    (whole,) = classifier.predict([text])
+    monkeypatch.setattr("ngram_engine.classify.classifier.PIECE", 300)
+    monkeypatch.setattr("ngram_engine.text.files.BLOCK_BYTES", 100)
+    assert classifier.predict(["a", text, "b"])[1] == approx(whole)
+    for explain in (False, True):
+        (found,) = predict_files(classifier, write("long.txt", text), explain=explain)
+        assert found.answer[:2] == approx(whole)
+
+
+def test_lines_keep_their_file_and_number(classifier, write):
+    write("in/a.txt", "\ufeffboil the rice\r\n\r\n   \r\nreboot the laptop")
+    write("in/.DS_Store", b"\0\1")
+    folder = write("in/b.txt.gz", gzip.compress(b"<s>\nboil\nrice\n</s>\n")).parent
+    found = predict_files(classifier, folder, per_line=True)
+    assert [(item.line, item.text, item.answer.label) for item in found] == [
+        (1, "boil the rice", "cooking"),
+        (2, "", None),
+        (3, "   ", None),
+        (4, "reboot the laptop", "computers"),
+        (1, "boil rice", "cooking"),
+    ]
+
+
+def test_an_empty_file_is_blank_and_an_empty_folder_an_error(classifier, write, tmp_path):
+    with pytest.raises(NgramError, match="no text"):
+        predict_files(classifier, tmp_path)
+    assert [item.answer for item in predict_files(classifier, write("a", ""))] == [(None, None)]
+
+
+def test_endless_input_is_answered_as_it_comes(classifier):
+    assert next(classifier.answers(itertools.repeat("boil the rice")))[0].label == "cooking"
+
+
+@given(st.integers(0, 99), st.integers(1, 30), st.floats(0, 1))
+def test_sparse_products_equal_dense_ones(seed, labels, density):
+    draw = np.random.default_rng(seed)
+    nodes, bounds = draw.integers(20, size=(2, 50), dtype=np.uint32), np.array([0, 0, 7, 50])
+    counts = np.zeros((3, 40))
+    np.add.at(counts, (np.arange(3).repeat(np.diff(bounds)), nodes + np.array([[0], [20]])), 1)
+    dense = draw.random((40, labels), np.float32) * (draw.random((40, labels)) < density)
+    weights = by_feature([(np.flatnonzero(c).astype("i"), c[c != 0]) for c in dense.T], 40)
+    rows = Rows.tally(nodes, np.array([0, 20, 40]), bounds)
+    for form in (weights, filled(weights, labels)):
+        np.testing.assert_allclose(rows.times(form, labels), counts @ dense, rtol=1e-5)

@@ -26,6 +26,7 @@ from tests.shared_data import CORPORA
 from tests.terminal import CTRL_Q, CTRL_R, ESC, F2, F3, F4, F5, Terminal
 
 FOLDER = SCRATCH / "app"
+DATASET = FOLDER / "data" / "posts"  # where the table is converted to by default
 SIZE = 160, 48
 LONG = 100_000  # rows of a table, and findings in a document
 MOMENTS = 0.15, 0.5, 0.8  # shares of a job, at which it is stopped
@@ -79,7 +80,7 @@ def newsgroups():
 def largest_jobs():
     """By tab: what the job is, the form's values, and the same as a command."""
     corpus, (train, test), posts = large_corpora()[0], newsgroups(), long_table()
-    model, output = FOLDER / "model.ngram", FOLDER / "dataset"
+    model = FOLDER / "model.ngram"
     return {
         "Train": (
             "5-gram, large corpus",
@@ -93,8 +94,8 @@ def largest_jobs():
         ),
         "Convert": (
             "1M rows by 10,000 authors",
-            {"train": posts, "group": "author", "output": output},
-            ["convert", posts, "--group", "author", "-o", output],
+            {"train": posts, "group": "author"},
+            ["convert", posts, "--group", "author", "-o", DATASET],
         ),
         "Spell": (
             "10 MB, 100,000 typos",
@@ -107,7 +108,7 @@ def largest_jobs():
 @contextmanager
 def opened(tab, values):
     """The app, warmed up, with a tab's form filled in as the last run would have left it."""
-    shutil.rmtree(FOLDER / "dataset", ignore_errors=True)
+    shutil.rmtree(DATASET, ignore_errors=True)
     with private_settings():
         Preferences().update({f"{tab}.{name}": str(value) for name, value in values.items()})
         with Terminal(NGRAM_TUI, size=SIZE, cwd=FOLDER) as terminal:
@@ -158,7 +159,7 @@ def first_frames():
 
 
 def job_row(tab, what, values, command):
-    shutil.rmtree(FOLDER / "dataset", ignore_errors=True)
+    shutil.rmtree(DATASET, ignore_errors=True)
     headless = measure(NGRAM_TUI, *command, repeat=1, keep_output=False).seconds
     said, idle, gone = [], [], []
     with opened(tab, values) as terminal:
@@ -171,7 +172,7 @@ def job_row(tab, what, values, command):
             terminal.send(ESC)
             said.append(terminal.wait_for("Cancelled", "✓"))
             idle.append(said[-1] + until_idle(terminal))
-            shutil.rmtree(FOLDER / "dataset", ignore_errors=True)
+            shutil.rmtree(DATASET, ignore_errors=True)
             terminal.send(CTRL_R)
             terminal.watch(whole * moment)
             terminal.send(CTRL_Q)

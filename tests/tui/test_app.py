@@ -12,7 +12,7 @@ on_a_terminal = pytest.mark.skipif(sys.platform == "win32", reason="needs a pseu
 @on_a_terminal
 def test_the_installed_command_runs_all_four_samples_and_leaves_nothing(tmp_path):
     with Terminal(NGRAM_TUI, cwd=tmp_path) as terminal:
-        terminal.wait_for("Ctrl+R trains")
+        terminal.wait_for("trains on the corpus")
         terminal.send("\t\t\t2\r")  # in one burst
         terminal.wait_for("✓ 2-gram model")
         for key, result in ((F3, "✓ Accuracy"), (F4, "rows written"), (F5, "findings")):
@@ -33,6 +33,8 @@ def test_no_color_sends_no_colours_and_marks_findings_all_the_same(write):
     with Terminal(NGRAM_TUI, letter, NO_COLOR="1") as terminal:
         terminal.wait_for("2 findings")
         terminal.wait_for("beleive: typo")
+        terminal.wait_for("We beleive")
+        terminal.watch(0.3)
         row = next(y for y, line in enumerate(terminal.screen.display) if "We beleive" in line)
         line, cells = terminal.screen.display[row], terminal.screen.buffer[row]
         assert cells[line.index("beleive")].reverse
@@ -52,7 +54,7 @@ import asyncio, sys
 from ngram_tui import app, jobs
 from ngram_tui.commands import main
 
-jobs.warm_up = lambda: None
+jobs.Runner.warm_up = lambda *_: None
 
 async def look():
     async with app.NgramApp().run_test() as pilot:

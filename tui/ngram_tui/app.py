@@ -97,15 +97,19 @@ class NgramApp(OrderedKeysApp):
         if self.screen is not self.main or not self.main.tab.cancel():
             self.main.tab.refuse("Ctrl+Q quits.")
 
+    def _leave(self) -> None:
+        jobs.cancel_all()  # they unwind while the screen is being given back
+        self.exit()
+
     async def action_quit(self) -> None:
         unsaved = next((tab for tab in self.main.tabs.values() if tab.unsaved), None)
         if not unsaved:
-            self.exit()
+            self._leave()
             return
 
         async def answered(answer: str | None) -> None:
             if answer == "Discard":
-                self.exit()
+                self._leave()
             elif answer == "Save" and self.screen is self.main:
                 await self.main.action_switch(unsaved.NAME)
                 self.main.action_save()

@@ -12,7 +12,7 @@ from ngram_tui.views.progress import Pace
 Result = TypeVar("Result")
 Post = Callable[[Callable[[], None]], object]  # hands a call to the interface's thread
 
-_QUIT_SECONDS = 0.15  # for cancelled jobs to unwind before the app leaves without them
+_QUIT_SECONDS = 0.05  # for cancelled jobs to unwind before the app leaves without them
 _running: set["Job"] = set()
 # Numba's modules import each other in circles, so two threads must not start on them at once.
 _importing = threading.Lock()
@@ -96,7 +96,10 @@ class Runner:
             def unless_replaced() -> None:
                 if self.job is job:
                     self.job = None
-                    show(outcome)
+                    try:
+                        show(outcome)
+                    except Exception as error:  # ending the app could lose unsaved work
+                        self._failed(error)
 
             self._post(unless_replaced)
 
@@ -147,11 +150,15 @@ def busy() -> bool:
     return bool(_running)
 
 
+def cancel_all() -> set[Job]:
+    for job in (jobs := _running.copy()):
+        job.cancel()
+    return jobs
+
+
 def stop_all() -> bool:
     """Cancel every job, and wait for those that have files to clean up. True if all have ended."""
-    jobs, deadline = _running.copy(), time.monotonic() + _QUIT_SECONDS
-    for job in jobs:
-        job.cancel()
-    for job in jobs:
+    deadline = time.monotonic() + _QUIT_SECONDS
+    for job in cancel_all():
         job.ended.wait(None if job.writes else max(deadline - time.monotonic(), 0))
     return not _running

@@ -50,18 +50,38 @@ async def test_the_sweep_fills_and_a_row_runs_as_the_textbook_rule(cli):
         await user.fill("lams", "0.5,0.9")
         await user.run("f8")
         await user.sees("Best: textbook", "1 of 6")
-        sweep, best = user.tab.command_lines[0], user.tab.evaluation.method
+        sweep, best = user.tab.command_lines[0], user.tab.results.evaluation.method
         await user.press("ctrl+g", "escape")
         await user.run("enter")
         await user.sees("Method textbook", f"n {best.n}", f"Unit {best.unit}", "✓ Accuracy")
-        shown[user.tab.command_lines[0]] = user.tab.evaluation.metrics.accuracy
+        shown[user.tab.command_lines[0]] = user.tab.results.evaluation.metrics.accuracy
         await user.fill("lam", "7")
         await user.run()
         await user.sees("✗ Lam: lam must be from 0 to 1")
         await user.fill("method", "cross-entropy")
         await user.run()
-        shown[user.tab.command_lines[0]] = user.tab.evaluation.metrics.accuracy
+        shown[user.tab.command_lines[0]] = user.tab.results.evaluation.metrics.accuracy
     assert cli(*shlex.split(sweep)[1:], "--json").json["best"]["n"] == best.n
     assert len(shown) == 2
     for line, accuracy in shown.items():
         assert cli(*shlex.split(line)[1:], "--json").json["accuracy"] == accuracy
+
+
+async def test_on_a_tall_screen_the_documents_follow_the_cursor(write):
+    pets(write)
+    async with using(size=(160, 48)) as user:
+        await user.press("f3")
+        await user.fill("data", "train.csv")
+        await user.fill("test", "test.csv")
+        await user.run()
+        await user.press("escape", "g")
+        await user.sees("[/b]猫: 0 missed, then 1 taken for it", "[/b]猫 (1)")
+        await user.press("j")
+        await user.sees("[red]: 1 missed, then 0 taken for it")
+        await user.press("enter")
+        await user.pilot.resize_terminal(80, 24)
+        await user.until(lambda: "By label" not in user.screen)
+        await user.sees("[red]: 1 missed")
+        await user.view("Summary")
+        await user.save("Summary", "summary.txt")
+    assert "66.7% (95% interval" in Path("summary.txt").read_text()

@@ -13,7 +13,7 @@ async def test_the_sample_is_previewed_converted_and_classified(tmp_path):
         await user.press("3")
         await user.sees("topic [LABEL]", "text [TEXT]")
         await user.run()
-        await user.sees("72 rows written · 2 skipped", "gardening", "█")
+        await user.sees("72 rows written · 2 skipped", "gardening", "━┅")
         output = user.tab.conversion.output
         await user.view("Skipped")
         await user.sees("posts.csv", "1 of 2")
@@ -46,3 +46,13 @@ async def test_roles_change_by_keyboard_and_a_dataset_is_replaced_only_on_reques
         assert not user.tab.form.values["label"], "columns belong to the table they were chosen in"
         await user.run()
         await user.sees("✗ Table: other.csv: no such file")
+
+
+async def test_rows_are_joined_by_author_only_on_request():
+    async with using() as user:
+        await user.press("3")
+        await user.sees("author [AUTHOR]")
+        await user.press("right", "l")
+        assert not user.tab.form.values["group"]
+        await user.press("left", "a")
+        await user.sees("a document for each author")

@@ -1,10 +1,13 @@
 import json
 import os
+import time
 from pathlib import Path
 
 import pytest
 from textual.widgets import Input
 
+from ngram_engine import Step
+from ngram_tui import jobs
 from ngram_tui.tabs.routing import tab_for
 from ngram_tui.tabs.screen import TABS
 from ngram_tui.widgets.grid_view import GridView
@@ -22,8 +25,8 @@ async def test_every_view_fits_80x24_and_survives_a_resize():
             for title in user.tab.pages.pages:
                 await user.view(title)
                 for panel in user.tab.pages.current.query(".panel"):
-                    assert len(getattr(panel, "hint", "")) <= 78, panel
-                    if isinstance(panel, GridView):
+                    assert len(getattr(panel, "hint", "").replace("`", "")) <= 78, panel
+                    if isinstance(panel, GridView) and panel.display:
                         assert not panel.max_scroll_x, user.screen
             await user.press("ctrl+g")
             for field in user.tab.form.query("Field, Button"):
@@ -86,7 +89,7 @@ async def test_settings_paths_and_theme_are_remembered(write, monkeypatch, tmp_p
         await user.until(lambda: not user.app.current_theme.dark)
     monkeypatch.chdir(tmp_path / "a")
     async with using() as user:
-        await user.sees("Corpus mine.txt", "1 set")
+        await user.sees("Corpus mine.txt", "More (1)")
         assert not user.app.current_theme.dark
     corpus.unlink()
     async with using() as user:
@@ -123,7 +126,9 @@ async def test_the_mouse_works():
         ("corpus.txt", "text\n" * 100_000, "Train"),
         ("stream.txt", "<s>\na\n</s>\n", "Train"),
         ("lm.ARPA.gz", "", "Train"),
-        ("lm", "\n\\data\\\n", "Train"),
+        ("lm", "Made by a tool.\n\\data\\\nngram 1=3\n", "Train"),
+        ("sms", "ham\tsee you\nspam\twin\n" * 3, "Convert"),
+        ("indented.txt", "\tA paragraph.\n" * 6, "Spell"),
         ("posts.CSV.gz", "", "Convert"),
         ("lines.txt", "__label__a text", "Convert"),
     ],
@@ -136,3 +141,56 @@ def test_a_file_opens_in_the_tab_that_suits_it(write, name, content, tab):
 def test_a_folder_of_labels_is_for_classify_and_one_of_texts_for_train(write):
     label = write("data/pets/1.txt", "a").parent
     assert (tab_for(label), tab_for(label.parent)) == ("Train", "Classify")
+
+
+async def test_a_choice_is_listed_and_dialogs_survive_a_tiny_terminal():
+    async with using() as user:
+        await user.press("tab", "tab", "tab", "tab", "space")
+        await user.sees("witten-bell", "laplace")
+        await user.press("G", "enter")
+        assert user.tab.form.values["smoothing"] == user.tab.form.settings["smoothing"].choices[-1]
+        await user.run()
+        await user.pilot.resize_terminal(5, 3)
+        for key in ("space", "ctrl+s", "ctrl+o", "f1", "ctrl+p"):
+            await user.press(key)
+            assert user.app.screen is not user.app.main
+            await user.press("escape")
+        await user.pilot.resize_terminal(80, 24)
+        await user.sees("✓ 3-gram")
+
+
+async def test_a_key_that_can_do_nothing_says_why():
+    async with using() as user:
+        await user.press("ctrl+s")
+        await user.sees("! There is nothing to save yet")
+        await user.press("tab")
+        assert "nothing to save" not in user.screen
+
+
+@pytest.mark.parametrize(
+    ("key", "call"),
+    [
+        ("f3", "classify.evaluation.evaluate_classifier"),
+        ("f4", "datasets.convert.convert"),
+        ("f5", "spell.review.Review.open"),
+    ],
+)
+async def test_a_job_is_cancelled_and_can_be_run_again(monkeypatch, key, call):
+    def endless(*arguments, progress=None, **_):
+        progress = progress or arguments[-1]
+        while True:
+            progress(Step("Toiling"))
+            time.sleep(0.01)
+
+    async with using() as user:
+        await user.press(key)
+        await user.until(lambda: not jobs.busy())
+        with monkeypatch.context() as patch:
+            patch.setattr(f"ngram_engine.{call}", endless)
+            await user.press("ctrl+r")
+            await user.sees("Toiling")
+            await user.press("escape")
+            await user.sees("Cancelled.")
+            await user.until(lambda: not jobs.busy())
+        await user.run()
+        await user.sees("✓")

@@ -85,3 +85,32 @@ async def test_the_sample_is_judged_and_the_trained_model_is_offered(cli, tmp_pa
     assert len(cli(*shlex.split(command)[1:], "--json").json["findings"]) == count > 0
     assert (SAMPLES / "essay.md").read_bytes() == before
     assert not list(tmp_path.iterdir())
+
+
+async def test_errors_are_marked_while_typing_and_corrected_from_their_list():
+    async with using() as user:
+        await user.press("4", "ctrl+n", *"Hello.", "enter", *"We recieve 猫 mail.")
+        await user.sees("recieve  receive")
+        line = user.tab.query_one("Editor").get_line(1)
+        assert [line.plain[span.start : span.end] for span in line.spans] == ["recieve"]
+        await user.press("tab", "enter")
+        await user.sees("We receive 猫 mail.", "Nothing so far.")
+
+
+async def test_a_review_of_typed_text_never_undoes_later_typing():
+    async with using() as user:
+        await user.press("4", "ctrl+n", *"We recieve it.")
+        await user.run()
+        await user.press("ctrl+n", *" Thanks.", "f6", "a")
+        await user.sees("The text in Write has changed")
+        await user.run()
+        await user.press("a")
+        await user.sees("We receive it. Thanks.")
+
+
+async def test_accepting_stays_within_the_filter(write):
+    write("note.txt", "We recieve it. They beleive it. You recieve it.\n")
+    async with using(Path("note.txt")) as user:
+        await user.sees("3 findings")
+        await user.press("/", *"recieve", "enter", "a", "a")
+        await user.sees("We receive it. They beleive it. You receive it.", "1 of 3 left")

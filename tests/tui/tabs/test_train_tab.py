@@ -14,7 +14,7 @@ async def test_the_sample_trains_plots_and_answers_a_sentence(tmp_path):
     model = train(SAMPLES / "corpus.txt")
     perplexity = score(model, SAMPLES / "heldout.txt").perplexity
     async with using() as user:
-        await user.sees("Ctrl+R trains")
+        await user.sees("trains on the corpus")
         await user.run()
         line = model.statistics(2).line
         await user.sees(f"perplexity {perplexity:.3f}", f"b = {line.b:.3f}", "Good-Turing mass")
@@ -69,7 +69,7 @@ async def test_smoothers_are_ranked_and_the_command_line_gives_the_same(cli, tmp
         screen = user.screen
     results = cli(*shlex.split(copied)[1:], "--json").json["results"]
     assert f"perplexity {results[1]['perplexity']:.3f}" in screen
-    *_, scored = (cli(*shlex.split(line)[1:], "--json").json for line in user.tab.command_lines)
+    _, scored, _ = (cli(*shlex.split(line)[1:], "--json").json for line in user.tab.command_lines)
     assert scored["perplexity"] == pytest.approx(results[1]["perplexity"])
     saved = [line.split(",")[:3] for line in (tmp_path / "table.csv").read_text().splitlines()[1:]]
     expected = [[r["smoothing"], str(r["order"]), str(r["perplexity"] or "inf")] for r in results]
@@ -126,3 +126,14 @@ async def test_a_bug_in_a_job_is_reported_on_the_tab(monkeypatch):
         monkeypatch.setattr(ngram_engine, "train", lambda *_, **__: 1 / 0, raising=False)
         await user.run()
         await user.sees("a bug: ZeroDivisionError")
+
+
+async def test_the_command_line_repeats_the_sampled_sentences(cli):
+    async with using() as user:
+        await user.run()
+        await user.view("Generate")
+        await user.sees("1 of 40")
+        shown = [words for (words,) in user.tab.query_one("#sentences").grid.rows]
+        lines = user.tab.command_lines
+    *_, generated = (cli(*shlex.split(line)[1:], "--json").json for line in lines)
+    assert generated["sentences"] == shown

@@ -71,8 +71,8 @@ class Tab(Vertical, can_focus=True):
         self.pages = Pages(*self.build_pages())
         self.runner = Runner(self.call_later, self.fail)
         self.ran = self.form.values  # what the last job was started with
-        self.inputs: list[Path] = []  # of the results on screen: never saved over
-        self._commands: dict[str, list[str]] = {}  # by view; under "", those of the others
+        # By view, and under "" for all the others: what gave the result that is there.
+        self._sources: dict[str, tuple[Values, list[str]]] = {}
         self._offered: dict[str, str] = {}
         self._restore()
 
@@ -115,7 +115,14 @@ class Tab(Vertical, can_focus=True):
     @property
     def command_lines(self) -> list[str]:
         """Those that give the result in sight."""
-        return self._commands.get(self.pages.current.title) or self._commands.get("", [])
+        source = self._sources.get(self.pages.current.title) or self._sources.get("")
+        return source[1] if source else []
+
+    @property
+    def inputs(self) -> list[Path]:
+        """The files in the form and behind the results, which are never saved over."""
+        forms = [self.form.values, *(values for values, _ in self._sources.values())]
+        return [path for values in forms for path in values.paths().values()]
 
     def attempt(self, begin: Callable[[Values], None]) -> None:
         """Begin a job with the form's values, unless one of them is wrong."""
@@ -155,8 +162,7 @@ class Tab(Vertical, can_focus=True):
 
     def succeeded(self, values: Values, *command_lines: str, view: str = "") -> None:
         """Note what gave the result that is now on screen, and remember it for the next run."""
-        self._commands[view] = list(command_lines)
-        self.inputs += values.paths().values()
+        self._sources[view] = values, list(command_lines)
         self.form.settle()
         paths = {
             f"{self.NAME}.{name}": os.path.abspath(path)

@@ -1,6 +1,7 @@
 """Which tab suits a path. It looks only at names and first bytes, ahead of the first frame."""
 
 import os
+import re
 from contextlib import suppress
 from pathlib import Path
 
@@ -10,6 +11,8 @@ from ngram_engine.text.files import is_clutter
 _TABLES = {".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".xlsx", ".xls", ".ods", ".parquet", ".ft"}
 _PROSE = {".md", ".markdown", ".rst", ".tex"}
 _LONGEST_DOCUMENT = 300_000  # bytes; a longer plain text is taken for a corpus
+_HEAD = 4096  # bytes
+_ARPA = re.compile(rb"\\data\\\s+ngram\s+1\s*=")  # which may follow a preamble
 _OWN_FILE, _MODEL_FILE = b"\x89NGRAM", b"\x89NGRAMLM"
 
 
@@ -17,18 +20,25 @@ def _head(path: Path) -> bytes:
     with suppress(OSError):
         if os.path.isfile(path):
             with path.open("rb") as file:
-                return file.read(64)
+                return file.read(_HEAD)
     return b""
 
 
 def is_model(path: Path) -> bool:
     head = _head(path)
-    named = {".arpa", ".ngram"} & {suffix.lower() for suffix in path.suffixes[-2:]}
-    return bool(named) or head.startswith(_MODEL_FILE) or head.lstrip().startswith(b"\\data\\")
+    named = {".arpa", ".lm", ".ngram"} & {suffix.lower() for suffix in path.suffixes[-2:]}
+    return bool(named or head.startswith(_MODEL_FILE) or _ARPA.search(head))
 
 
 def is_classifier(path: Path) -> bool:
     return (head := _head(path)).startswith(_OWN_FILE) and not head.startswith(_MODEL_FILE)
+
+
+def _is_labelled(head: bytes) -> bool:
+    """fastText's lines, or lines that all have a tab between two fields."""
+    lines = head.strip().splitlines()[:-1]
+    tabbed = len(lines) > 2 and all(b"\t" in line.strip() for line in lines)
+    return tabbed or head.startswith(b"__label__")
 
 
 def tab_for(path: Path) -> str:
@@ -42,8 +52,8 @@ def tab_for(path: Path) -> str:
         return "Classify"
     packed = path.suffix.lower() in COMPRESSIONS
     suffix = Path(path.stem if packed else path).suffix.lower()
-    if suffix in _TABLES or _head(path).startswith(b"__label__"):
-        return "Convert"
-    if packed or is_model(path) or _head(path).split()[:1] == [b"<s>"]:
+    if (packed and suffix not in _TABLES) or is_model(path) or _head(path).split()[:1] == [b"<s>"]:
         return "Train"
+    if suffix in _TABLES or _is_labelled(_head(path)):
+        return "Convert"
     return "Spell" if suffix in _PROSE or os.path.getsize(path) <= _LONGEST_DOCUMENT else "Train"

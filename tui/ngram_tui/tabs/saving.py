@@ -4,7 +4,9 @@ import os
 from functools import partial
 from pathlib import Path
 
-from ngram_engine.runtime.atomic import check_output
+from rich.console import Console
+
+from ngram_engine.runtime.atomic import check_output, write_text
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.progress import Progress, Step
 from ngram_tui.paths import is_sample, shorten
@@ -14,17 +16,30 @@ from ngram_tui.widgets.dialogs import Question
 from ngram_tui.widgets.export import Export
 from ngram_tui.widgets.grid_rows import raw
 from ngram_tui.widgets.grid_view import GridView
+from ngram_tui.widgets.pages import Report
 from ngram_tui.widgets.save_dialog import SaveDialog
+
+_REPORT_WIDTH = 100
 
 
 def ask_to_save(tab: Tab) -> None:
-    views = [view for page in tab.pages.shown if page.filled for view in page.query(GridView)]
-    tables = [_table_export(view) for view in views if view.grid.columns]
-    exports = tables + tab.exports() if tab.pages.current.tables_first else tab.exports() + tables
+    panels = [panel for page in tab.pages.shown if page.filled for panel in page.query(".panel")]
+    shown = [_table_export(p) for p in panels if isinstance(p, GridView) and p.grid.columns]
+    shown += [_report_export(p) for p in panels if isinstance(p, Report) and p.display]
+    exports = shown + tab.exports() if tab.pages.current.tables_first else tab.exports() + shown
     if exports:
         tab.app.push_screen(SaveDialog(exports), partial(_chosen, tab))
     else:
         tab.refuse("There is nothing to save yet. Ctrl+R runs the tab.")
+
+
+def _report_export(report: Report) -> Export:
+    console = Console(width=_REPORT_WIDTH, color_system=None)
+    with console.capture() as captured:
+        console.print(report.content)
+    lines = [line.rstrip() + "\n" for line in captured.get().splitlines()]
+    title = f"The panel “{report.title}”, as text"
+    return Export(title, f"{report.id}.txt", lambda path, _: write_text(path, lines))
 
 
 def _table_export(view: GridView) -> Export:
@@ -50,7 +65,7 @@ def _chosen(tab: Tab, choice: tuple[Export, Path] | None) -> None:
     try:
         if is_sample(path):
             raise NgramError("the bundled samples are read-only. Choose another path.", path=path)
-        check_output(path, [] if own else [*tab.inputs, *tab.form.values.paths().values()])
+        check_output(path, [] if own else tab.inputs)
     except NgramError as error:
         tab.fail(error)
         return

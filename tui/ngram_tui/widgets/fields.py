@@ -7,6 +7,7 @@ from typing import ClassVar
 
 from rich.highlighter import Highlighter
 from rich.text import Text
+from textual import events
 from textual.binding import Binding, BindingType
 from textual.suggester import Suggester, SuggestionReady
 from textual.widgets import Input
@@ -48,6 +49,9 @@ class TextField(Input):
     def set(self, value: str) -> None:
         self.value = value
         self.cursor_position = len(value)
+
+    def on_paste(self, event: events.Paste) -> None:
+        event.text = " ".join(event.text.splitlines())  # Textual would keep only the first line
 
     def on_resize(self) -> None:
         # The end of a long path is what tells it from others.

@@ -24,13 +24,15 @@ class Report(VerticalScroll):
 
     BINDINGS: ClassVar[list[BindingType]] = SCROLL_KEYS
 
-    def __init__(self, title: str, id: str, content: RenderableType = "") -> None:
-        self._body = Static(content, markup=False)
+    def __init__(self, title: str, id: str) -> None:
+        self._body = Static(markup=False)
         super().__init__(self._body, id=id, classes="panel")
-        self.border_title = title
+        self.border_title = self.title = title
+        self.content: RenderableType = ""
         self.hint = "`j` `k` `g` `G` scroll · `z` zoom"
 
     def show(self, content: RenderableType) -> None:
+        self.content = content
         self._body.update(content)
 
     def allow_focus(self) -> bool:

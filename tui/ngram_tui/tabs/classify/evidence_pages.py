@@ -57,7 +57,7 @@ class DocumentsPage(Page):
         )
         self._text = _ExplainedText("Text", "document-text")
         self._evidence = _EvidenceView("document-evidence", "finds it in the text")
-        below = Horizontal(self._text, self._evidence, id="explained")
+        below = Horizontal(self._text, self._evidence)
         super().__init__("Documents", Vertical(self._list, below), empty=empty)
         self._runner = runner
 

@@ -225,10 +225,11 @@ class ClassifyTab(Tab):
         if is_classifier(values.required("data")):
             raise NgramError("a sweep needs the data, not a classifier.", setting="data")
         orders, lams, seed = values.wholes("orders"), values.numbers("lams"), values.whole("seed")
+        title = f"Textbook settings on {values.required('data').name}, best first"
 
         def fill(ranked: list["Trial"]) -> None:
             self._trials = ranked
-            self._sweep.show(views.sweep_grid(ranked), keep=len(ranked) > 1)
+            self._sweep.show(views.sweep_grid(ranked), title, keep=len(ranked) > 1)
             if len(ranked) == 1:
                 self.show_result("Sweep")
 

@@ -42,7 +42,7 @@ class ReviewPage(Page):
     class Edited(Message):
         pass
 
-    def __init__(self, empty: Advice, busy: Callable[[], bool]) -> None:
+    def __init__(self, empty: Advice, obstacle: Callable[[], str]) -> None:
         self._text = DocumentView("Text", "text-view", numbered=True)
         look = Look("Nothing to correct.", optional=("Col",), paint=self._paint)
         self._list = GridView("Findings", "findings", "accepts", look)
@@ -51,7 +51,7 @@ class ReviewPage(Page):
         self._text.hint = self._list.hint = _HINT
         side = Vertical(self._list, self._candidates, id="beside-text")
         super().__init__("Review", self._text, side, empty=empty, tables_first=False)
-        self._busy = busy
+        self._obstacle = obstacle  # to making a change, in words
         self.corrected: Corrected | None = None
 
     def panels(self) -> list[Widget]:
@@ -95,8 +95,8 @@ class ReviewPage(Page):
     def _change(self, change: Callable[["Review", int], object], *, move_on: bool = True) -> None:
         if not self.corrected or (index := self._list.row) is None:
             return
-        if self._busy():  # its result would replace this review, and the change with it
-            self.post_message(Hint.Refusal("A job is running. Wait, or cancel it with Esc."))
+        if obstacle := self._obstacle():
+            self.post_message(Hint.Refusal(obstacle))
             return
         try:
             change(self.corrected.review, index)

@@ -78,7 +78,7 @@ class SpellTab(Tab):
     _saved_typing = _synced_typing = ""
 
     def build_pages(self) -> Iterable[Page]:
-        self._review_page = ReviewPage(_WELCOME, lambda: bool(self.runner.job))
+        self._review_page = ReviewPage(_WELCOME, self._obstacle)
         self._write_page = WritePage(self.side_runner(), self._checker_for_typing)
         self._editor = self._write_page.editor
         self._truth = TruthPage()
@@ -117,9 +117,15 @@ class SpellTab(Tab):
 
     @property
     def _corrections_unsaved(self) -> bool:
-        """Corrections to typed text are carried back into the editor, unless it has moved on."""
-        carried = not self._document and self._editor.text == self._synced_typing
-        return bool(self.review and self.review.changed and not carried)
+        """Corrections to typed text are carried back into the editor, and saved from there."""
+        return bool(self._document and self.review and self.review.changed)
+
+    def _obstacle(self) -> str:
+        if self.runner.job:  # its result would replace this review, and the change with it
+            return "A job is running. Wait, or cancel it with Esc."
+        if not self._document and self._editor.text != self._synced_typing:
+            return "The text in Write has changed. Ctrl+R checks it again."
+        return ""
 
     def run(self, values: Values) -> None:
         typed = self.pages.current is self._write_page and self._editor.text.strip()
@@ -169,6 +175,8 @@ class SpellTab(Tab):
                 values, settings.spell_command(values, document, *values.options("rule"))
             )
             self.review, self._document, self._synced_typing = review, document, text
+            if not document:
+                self.form.edit("text", "")
             self._review_page.show(review, document.name if document else "Your text")
             self._truth.fill(bool(judgement))
             if judgement:
@@ -187,10 +195,10 @@ class SpellTab(Tab):
 
     def on_review_page_edited(self) -> None:
         assert self.review
-        if not self._document and self._editor.text == self._synced_typing:
+        if not self._document:
             self._editor.text = self.review.text
             self._synced_typing = self._editor.text
-        self.status.say(_progress(self.review) + " · Ctrl+S saves" * self.review.changed)
+        self.status.say(_progress(self.review) + " · Ctrl+S saves" * self.unsaved)
         self.post_message(self.Changed())
 
     def on_text_area_changed(self, _: TextArea.Changed) -> None:
@@ -216,7 +224,7 @@ class SpellTab(Tab):
                 settings.spell_command(values, document, "--rule", r) for r in RULES if scores[r]
             )
             self.succeeded(values, *lines, view="Rules")
-            self._rules.show(views.rules_grid(scores))
+            self._rules.show(views.rules_grid(scores), f"The three rules on {document.name}")
             self.show_result("Rules")
             ranked = " · ".join(f"{rule} {score.f1:.3f}" for rule, score in scores.items() if score)
             return f"F1: {ranked}" + " · the others need Learn from" * (None in scores.values())

@@ -1,5 +1,6 @@
 """Views that answer a typed sentence: its surprisal and next words, or sampled endings."""
 
+import random
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -42,6 +43,10 @@ class TryPage(Page):
         )
         self._runner = runner
         self._model: LanguageModel | None = None
+
+    @property
+    def query_words(self) -> list[str]:
+        return ["next", "--context", f"<s>{self._field.value}"]
 
     def use(self, model: "LanguageModel") -> None:
         self._model = model
@@ -87,6 +92,7 @@ class GeneratePage(Page):
         super().__init__("Generate", probe("Prompt", self._field, self._sentences), empty=empty)
         self._runner, self._seed = runner, seed
         self._model: LanguageModel | None = None
+        self.query_words: list[str] = []
 
     def use(self, model: "LanguageModel") -> None:
         self._model = model
@@ -98,8 +104,15 @@ class GeneratePage(Page):
             return
         prompt = self._field.value
 
-        def work(job: Job) -> Grid:
-            found = engine.generate(model, prompt, _SENTENCES, seed=self._seed(), progress=job)
-            return Grid([Column("Sentence")], [(sentence,) for sentence in found])
+        def work(job: Job) -> tuple[list[str], int]:
+            # A seed of our own, so that the command line can repeat these sentences.
+            seed = random.randrange(1_000_000) if (given := self._seed()) is None else given
+            return engine.generate(model, prompt, _SENTENCES, seed=seed, progress=job), seed
 
-        self._runner.start(work, self._sentences.show)
+        def show(result: tuple[list[str], int]) -> None:
+            sentences, seed = result
+            self._sentences.show(Grid([Column("Sentence")], [(words,) for words in sentences]))
+            self.query_words = ["generate", "--count", str(_SENTENCES), "--seed", str(seed)]
+            self.query_words += ["--prompt", prompt] * bool(prompt)
+
+        self._runner.start(work, show)

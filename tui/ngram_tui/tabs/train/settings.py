@@ -92,20 +92,29 @@ def orders(values: Values) -> list[int]:
 
 
 def train_commands(values: Values, opened: bool) -> list[str]:
-    corpus, held_out = values.required("corpus"), values.path("test")
-    model = corpus if opened else Path(f"{corpus.stem}.ngram")
-    reading = values.options(*_READING) * opened
-    lines = [command_line("next", model, *reading)]
+    """Those that make the model, unless it was opened, and score the held-out text."""
+    corpus, held_out, lines = values.required("corpus"), values.path("test"), []
     if not opened:
         options = values.options("order", "smoothing", *_TRAINING, "temp_dir", "encoding")
-        counts = values.options(*_READING, "cutoff", "encoding")
-        lines = [
-            command_line("train", corpus, "-o", model, *options),
-            command_line("stats", corpus, "-n", values["order"], *counts),
-        ]
+        lines.append(command_line("train", corpus, "-o", _model_file(values, opened), *options))
     if held_out:
-        lines.append(command_line("score", model, held_out, *reading, *values.options("encoding")))
+        lines.append(model_command("score", values, opened, held_out, *values.options("encoding")))
     return lines
+
+
+def _model_file(values: Values, opened: bool) -> Path:
+    corpus = values.required("corpus")
+    return corpus if opened else Path(f"{corpus.stem or 'model'}.ngram")
+
+
+def model_command(name: str, values: Values, opened: bool, *words: object) -> str:
+    reading = values.options(*_READING) * opened
+    return command_line(name, _model_file(values, opened), *words, *reading)
+
+
+def stats_command(values: Values, order: int) -> str:
+    options = values.options(*_READING, "cutoff", "encoding")
+    return command_line("stats", values.required("corpus"), "-n", order, *options)
 
 
 def compare_command(values: Values) -> str:

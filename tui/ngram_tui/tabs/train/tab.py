@@ -90,6 +90,19 @@ class TrainTab(Tab):
         text = engine.Sentences(["one fish", "two fish"])
         engine.score(engine.train(text, progress=job), text)
 
+    @property
+    def command_lines(self) -> list[str]:
+        lines, page = super().command_lines, self.pages.current
+        if not self.model or not page.filled:
+            return lines
+        values, opened = self._origin
+        if isinstance(page, TryPage | GeneratePage) and page.query_words:
+            name, *words = page.query_words
+            return [*lines, settings.model_command(name, values, opened, *words)]
+        if page is self._counts and not opened:
+            return [*lines, settings.stats_command(values, self._order)]
+        return lines or [settings.model_command("next", values, opened)]
+
     def open(self, path: Path) -> None:
         super().open(path)
         if is_model(path):
@@ -119,6 +132,7 @@ class TrainTab(Tab):
 
         def show(result: tuple["LanguageModel", "Score | None"]) -> str:
             self.succeeded(values, *settings.train_commands(values, opened))
+            self._origin = values, opened
             self._stem, self._cutoff = corpus.name.split(".")[0] or "model", smoothing.cutoff
             return self._show_model(*result)
 
@@ -171,10 +185,11 @@ class TrainTab(Tab):
         orders, options = settings.orders(values), settings.counting(values)
         smoothers = [settings.smoothing(values, name) for name in SMOOTHERS]
         results: list[Comparison] = []
+        title = f"Smoothers on {corpus.name}, best first"
 
         def add(result: "Comparison") -> None:
             results.append(result)
-            self._comparison.show(views.comparison_grid(results), keep=len(results) > 1)
+            self._comparison.show(views.comparison_grid(results), title, keep=len(results) > 1)
             if len(results) == 1:
                 self.show_result("Compare")
 

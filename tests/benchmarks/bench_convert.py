@@ -3,59 +3,66 @@
 import csv
 import json
 import random
-import shutil
 import sys
 from pydoc_data.topics import topics
+from tempfile import TemporaryDirectory, mkdtemp
 
 from tests.benchmarks.measure import NGRAM_TUI, SCRATCH, measure, table
 
 FOLDER = SCRATCH / "convert"
 AUTHORS = 10_000
-READ = {
-    "csv": "import csv, sys\nfor _ in csv.reader(open(sys.argv[1], encoding='utf-8')): pass",
-    "jsonl": "import json, sys\nfor line in open(sys.argv[1], encoding='utf-8'): json.loads(line)",
+MILLION = 1_000_000
+COLUMNS = ("author", "label", "text")
+_LINES = "open(sys.argv[1], encoding='utf-8', newline='')"
+READERS = {
+    ".csv": f"import csv, sys\nfor _ in csv.reader({_LINES}): pass",
+    ".tsv": f"import csv, sys\nfor _ in csv.reader({_LINES}, delimiter='\\t'): pass",
+    ".jsonl": f"import json, sys\nfor line in {_LINES}: json.loads(line)",
 }
-PREVIEW = """import sys, time
-from ngram_engine.datasets.preview import preview
-began = time.perf_counter()
-assert preview(sys.argv[1]).problem is None
-print(time.perf_counter() - began)"""
 CYRILLIC = str.maketrans("abcdefghijklmnopqrstuvwxyz", "абцдефгхийклмнопярстувшжыз")
 
 
-def posts(name, rows, words=15, change=str):
-    """A table of runs of real English, commas and quotation marks included, by random authors."""
+def plain(text):
+    return "".join(c for c in text if c.isascii() and c not in ',"')
+
+
+def cyrillic(text):
+    return text.translate(CYRILLIC)
+
+
+def random_rows(rows, length, change):
+    """Runs of real English, commas and quotation marks included, by authors in random order."""
+    text = change(" ".join(topics.values()))
+    words = [word for word in text.split() if any(map(str.isalpha, word))]
+    chance = random.Random(0)
+    for number in range(rows):
+        author, start = chance.randrange(AUTHORS), chance.randrange(len(words) - length)
+        post = f"{' '.join(words[start : start + length])} {number}"
+        yield f"user{author}", ("female", "male")[author % 2], post
+
+
+def posts(name, rows=MILLION, length=15, change=str):
     path = FOLDER / name
     if path.exists():
         return path
-    text = change(" ".join(topics.values())).split()
-    text = [word for word in text if any(map(str.isalpha, word))]
-    chance = random.Random(0)
-    draft = path.with_suffix(".part")
+    draft, content = path.with_suffix(".part"), random_rows(rows, length, change)
     with draft.open("w", newline="", encoding="utf-8") as file:
-        writer = csv.writer(file)
-        if name.endswith(".csv"):
-            writer.writerow(["author", "label", "text"])
-        for number in range(rows):
-            author, start = chance.randrange(AUTHORS), chance.randrange(len(text) - words)
-            post = f"{' '.join(text[start : start + words])} {number}"
-            row = {"author": f"user{author}", "label": ("female", "male")[author % 2], "text": post}
-            if name.endswith(".csv"):
-                writer.writerow(row.values())
-            else:
-                file.write(json.dumps(row) + "\n")
+        if path.suffix == ".jsonl":
+            records = (dict(zip(COLUMNS, row, strict=True)) for row in content)
+            file.writelines(json.dumps(record) + "\n" for record in records)
+        else:
+            writer = csv.writer(file, delimiter="\t" if path.suffix == ".tsv" else ",")
+            writer.writerow(COLUMNS)
+            writer.writerows(content)
     return draft.rename(path)
 
 
-def compare(title, path, repeat=3):
-    out = FOLDER / "out"
+def compare(title, path, repeat, outputs):
     ours, peer = [], []
     for _ in range(repeat):
-        shutil.rmtree(out, ignore_errors=True)
-        command = (NGRAM_TUI, "convert", path, "-o", out, "--group", "author", "--json")
-        ours.append(measure(*command, repeat=1))
-        peer.append(measure(sys.executable, "-c", READ[path.suffix[1:]], path, repeat=1))
-    shutil.rmtree(out)
+        peer.append(measure(sys.executable, "-c", READERS[path.suffix], path, repeat=1))
+        command = (NGRAM_TUI, "convert", path, "-o", mkdtemp(dir=outputs), "--group", "author")
+        ours.append(measure(*command, "--json", repeat=1))
     ours, peer = sorted(ours)[repeat // 2], sorted(peer)[repeat // 2]
     result = json.loads(ours.out)
     assert result["rows_written"] == result["rows_read"]
@@ -72,24 +79,27 @@ def compare(title, path, repeat=3):
 
 def run():
     FOLDER.mkdir(parents=True, exist_ok=True)
-    large = posts("long.csv", 1_000_000, words=160)
-    rows = [
-        compare("CSV", posts("posts.csv", 1_000_000)),
-        compare("CSV, very short posts", posts("short.csv", 1_000_000, words=5)),
-        compare(
-            "CSV, Cyrillic", posts("ru.csv", 1_000_000, change=lambda t: t.translate(CYRILLIC))
-        ),
-        compare("CSV, long posts", large, repeat=1),
-        compare("CSV, more posts", posts("more.csv", 4_000_000), repeat=1),
-        compare("JSON Lines", posts("posts.jsonl", 1_000_000), repeat=1),
+    large = posts("long.csv", length=160)
+    inputs = [
+        ("CSV, 15 words a post", posts("posts.csv"), 3),
+        ("TSV, nothing quoted", posts("unquoted.tsv", change=plain), 3),
+        ("CSV, 5 words a post", posts("short.csv", length=5), 3),
+        ("CSV, 2 words a post, nothing quoted", posts("least.csv", length=2, change=plain), 3),
+        ("CSV, Cyrillic", posts("ru.csv", change=cyrillic), 3),
+        ("CSV, 160 words a post", large, 1),
+        ("CSV, four times the posts", posts("more.csv", rows=4 * MILLION), 1),
+        ("JSON Lines", posts("posts.jsonl"), 1),
     ]
-    preview = float(measure(sys.executable, "-c", PREVIEW, large).out)
+    # Outputs go only at the end: making files is slower just after many were deleted.
+    with TemporaryDirectory(dir=FOLDER) as outputs:
+        rows = [compare(*case, outputs) for case in inputs]
+    preview = measure(NGRAM_TUI, "convert", large, "--preview")
     headings = ["Input", "Rows", "Size", "`convert`", "Only reading", "Ratio", "Peak memory"]
     return (
         f"{table(headings, rows)}\n\n"
         f"`ngram-tui convert FILE -o OUT --group author`, with {AUTHORS:,} authors in random "
         "order, beside a loop over `csv.reader` or `json.loads` that keeps nothing. Whole "
-        "processes; the median of three runs for the first three rows, one run for the others. "
-        "The posts are runs of words from Python's documentation. "
-        f"The `preview` call takes {preview:.2f} s on the {large.stat().st_size / 1e9:.1f} GB file."
+        "processes; the median of three runs, or one run for the last three rows. The posts are "
+        "runs of words from Python's documentation. `convert --preview` takes "
+        f"{preview.seconds:.2f} s on the {large.stat().st_size / 1e9:.1f} GB file."
     )

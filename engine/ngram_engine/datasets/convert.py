@@ -79,9 +79,7 @@ def convert(
     if output is None:
         output = f"{default_output(train)}{exporter.suffixes[0] if exporter else ''}"
     output = Path(output)
-    if test_fraction is None:
-        test_fraction = 0 if exporter else 0.2
-    check_fraction(test_fraction)
+    check_fraction(test_fraction or 0)
     inputs = _raw_twitter() if train is None else find_inputs(train, test)
     paths = [str(path) for path in (inputs.train, inputs.test) if path]
     with ExitStack() as stack:
@@ -99,11 +97,14 @@ def convert(
         progress(Step("Splitting"))
         given = TEST in collection.sides or inputs.test is not None
         conflicts = settle_authors(collection, keep_conflicts=options.keep_conflicts)
-        if not given and test_fraction:
-            _split(collection, test_fraction, seed, progress)
-        elif given:
+        fraction = (0 if exporter else 0.2) if test_fraction is None else test_fraction
+        if given:
             collection.notes.append("The given split is kept.")
-        if (given or test_fraction) and TEST not in collection.sides:
+            if test_fraction is not None:
+                collection.warnings.append("--test-fraction is not used, since a split is given.")
+        elif fraction:
+            _split(collection, fraction, seed, progress)
+        if (given or fraction) and TEST not in collection.sides:
             collection.warnings.append("No document could go in the test set.")
         progress(Step("Comparing the two sides"))
         result = _account(collection, output, conflicts)

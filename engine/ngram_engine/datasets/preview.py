@@ -35,10 +35,6 @@ class Preview:
         """`text`, `label`, `author`, `split` or an empty string."""
         return self.roles.of(column)
 
-    def chosen(self, options: TableOptions = DEFAULTS) -> TableOptions:
-        """Options that name the roles shown. The author becomes the `group`."""
-        return _naming(self.roles, options)
-
     def with_role(self, column: int, role: str, options: TableOptions = DEFAULTS) -> TableOptions:
         """Options that give a column a role, or none. Only `text` can be several columns."""
         text, *others = self.roles
@@ -48,15 +44,9 @@ class Preview:
             column if role == name else None if old == column else old
             for name, old in zip(Roles._fields[1:], others, strict=True)
         )
-        return _naming(Roles(joined, *singles), options)
-
-
-def _naming(roles: Roles, options: TableOptions) -> TableOptions:
-    label, group, split = (
-        None if c is None else str(c + 1) for c in (roles.label, roles.author, roles.split)
-    )
-    text = tuple(str(column + 1) for column in roles.text)
-    return replace(options, text=text, label=label, group=group, split=split)
+        label, group, split = (None if c is None else str(c + 1) for c in singles)
+        numbers = tuple(str(c + 1) for c in joined)
+        return replace(options, text=numbers, label=label, group=group, split=split)
 
 
 def preview(path: str | Path, options: TableOptions = DEFAULTS, rows: int = 50) -> Preview:

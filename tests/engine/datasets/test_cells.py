@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ngram_engine.datasets.collecting.posts import MAY_COMPOSE
+from ngram_engine.datasets.collecting.posts import EVERYDAY, MAY_COMPOSE
 from ngram_engine.datasets.tables.cells import Cells
 from ngram_engine.datasets.tables.numbering import Numbering
 
@@ -56,11 +56,12 @@ def test_numbering_is_exact_however_slots_collide(tiny_blocks, columns):
     assert len(set(numbering.names)) == len(numbering.names)
 
 
-def test_only_the_listed_first_bytes_can_compose():
+def test_no_text_that_could_compose_is_passed_over():
     characters = [chr(code) for code in (*range(0xD800), *range(0xE000, 0x30000))]
     pairs = (unicodedata.decomposition(c).split() for c in characters)
     changing = {chr(int(pair[1], 16)) for pair in pairs if len(pair) == 2 and pair[0][0] != "<"}
     changing |= {
         c for c in characters if unicodedata.combining(c) or not unicodedata.is_normalized("NFC", c)
     }
-    assert {c.encode()[0] for c in changing} <= set(MAY_COMPOSE)
+    assert len(Cells.of(list(changing)).holding(MAY_COMPOSE, EVERYDAY)) == len(changing)
+    assert Cells.of(["é", "‐’", "😀я猫", "\u2028"]).holding(MAY_COMPOSE, EVERYDAY).tolist() == [3]

@@ -1,4 +1,5 @@
 import csv
+import errno
 import json
 from collections import defaultdict
 from pathlib import Path
@@ -101,7 +102,8 @@ def test_a_made_split_leaks_neither_texts_nor_authors(posts, table, tmp_path):
 
 def test_a_split_column_is_kept(write, tmp_path):
     path = write("a.csv", "text,label,Split\none,x,train\ntwo,y,dev\nthree,x,TEST\nfour,y,later\n")
-    result = convert(path, None, tmp_path / "out")
+    result = convert(path, None, tmp_path / "out", test_fraction=0.5)
+    assert "--test-fraction is not used" in result.warnings[0]
     assert contents(tmp_path / "out") == [[("x", "one"), ("y", "two")], [("x", "three")]]
     assert [skip.line for skip in result.skipped] == [5]
 
@@ -111,6 +113,22 @@ def test_a_test_table_may_have_other_columns_or_no_labels(table, write, tmp_path
     assert contents(tmp_path / "a")[1] == [("y", "hello there")]
     convert(table, write("t.csv", "id,text\n1,hello there\n"), tmp_path / "b")
     assert contents(tmp_path / "b")[1] == [(None, "hello there")]
+    convert(table, write("u.csv", "text\nhello, there\n"), tmp_path / "c")
+    assert contents(tmp_path / "c")[1] == [(None, "hello, there")]
+    with pytest.raises(NgramError, match="do not begin with the training data's labels"):
+        convert(table, write("t.txt", "hello there\ngood day\n"), tmp_path / "d")
+
+
+def test_test_columns_are_found_without_a_header(write, tmp_path):
+    train = write("a.tsv", "x\tone of them\ny\tthe other\n")
+    convert(train, write("t.tsv", "hello there\tx\n"), tmp_path / "out")
+    assert contents(tmp_path / "out")[1] == [("x", "hello there")]
+
+
+def test_odd_labels_are_named(posts, tmp_path):
+    path = posts([("", label, f"text {n}") for n, label in enumerate([*"xxxxx", "x\u200b"])])
+    twins, lone = convert(path, None, tmp_path / "out").warnings
+    assert "'x', 'x\u200b'" in twins and "single document" in lone
 
 
 @pytest.mark.parametrize("options", [TableOptions(text=("3",), label="2"), GROUPED])
@@ -167,12 +185,14 @@ def test_only_a_dataset_is_replaced_and_only_on_request(table, tmp_path, write, 
 
     write("out/.git/HEAD", "mine")
     write("photos/train/engine.jpg", "mine")
+    write("pets/train/cat/1.png", b"\x89PNG\0")
     (tmp_path / "here").mkdir()
     monkeypatch.chdir(tmp_path / "here")
     before = tree(tmp_path)
     for source, target in [
         (table, out),
         (table, tmp_path / "photos"),
+        (table, tmp_path / "pets"),
         (table, tmp_path),
         (table, "."),
         (table, table),
@@ -229,6 +249,30 @@ def test_exports_keep_text_as_text(posts, tmp_path):
     assert (tmp_path / "a.txt").read_text() == (
         "__label__=x =1+1\n__label__sci%20fi @pal hi ___label__z\n"
     )
+
+
+def test_replaced_fasttext_lines_leave_no_stale_test_file(table, tmp_path):
+    convert(table, None, tmp_path / "a.ft", test_fraction=0.2)
+    assert (tmp_path / "a.test.ft").exists()
+    convert(table, None, tmp_path / "a.ft", replace=True)
+    assert not (tmp_path / "a.test.ft").exists()
+
+
+def test_large_documents_are_written_whole(posts, tmp_path, tiny_blocks, monkeypatch):
+    monkeypatch.setattr("ngram_engine.datasets.collecting.spool._WORTH_A_WRITE", 20)
+    rows = [(f"u{n % 2}", "xy"[n % 2], f"post number {n}") for n in range(60)]
+    convert(posts(rows), None, tmp_path / "out", GROUPED, test_fraction=0)
+    assert (tmp_path / "out/train/x/u0.txt").read_text() == "".join(f"{r[2]}\n" for r in rows[::2])
+
+
+def test_a_full_disk_is_an_error_that_leaves_nothing(table, tmp_path, monkeypatch):
+    def fail(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("ngram_engine.datasets.collecting.spool.RowLedger.add", fail)
+    with pytest.raises(NgramError, match="out: No space"):
+        convert(table, None, tmp_path / "out")
+    assert list(tmp_path.iterdir()) == [table]
 
 
 def test_default_output():

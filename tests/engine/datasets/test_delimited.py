@@ -84,7 +84,7 @@ def test_compressed(rows, ending, module):
 
 
 def test_options_override_what_is_found(rows):
-    assert rows("a.txt", "x~a b\ny~c d\n", separator="~") == [("x", "a b"), ("y", "c d")]
+    assert rows("a.txt", "x§a§b\ny§c d\nx§e\n", separator="§")[:2] == [("x", "a§b"), ("y", "c d")]
     assert rows("a.csv", CLEAN, header=False)[0] == ("label", "text")
     assert rows("a.csv", table(header=None), header=True) == ROWS[1:]
     assert rows("a.tsv", 'x\t"a b"\ny\tc d\n', quotes=False)[0] == ("x", '"a b"')
@@ -166,6 +166,25 @@ def test_cutting_a_block_at_once_agrees_with_the_csv_module(block):
     assert list(zip(rows, [*fields.lines[1:], next_line], strict=True)) == expected
 
 
+def test_a_surplus_field_never_becomes_the_label(load):
+    content = "text,label\n" + "one,pos\ntwo,neg,checked\nthree, or so,neg\nfour,neg\n" * 2
+    dataset = load("a.csv", content)
+    assert {document.label for document in dataset.train} == {"pos", "neg"}
+    assert [skip.line for skip in dataset.skipped] == [3, 7]
+
+
+def test_joined_files_may_each_have_a_bom(load):
+    dataset = load("a.csv", ("\ufeff" + CLEAN) * 2)
+    assert (len(dataset.train), dataset.skipped[0][1:]) == (12, (8, "repeats the header"))
+
+
+@pytest.mark.parametrize("piece", ["word ", 'say "so", ', '"'])
+def test_a_line_too_long_to_look_at_is_still_read_whole(rows, monkeypatch, piece):
+    monkeypatch.setattr("ngram_engine.datasets.tables.source.LONG_LINE", 100)
+    data = [("pos", f"a {piece * 300}z"), *ROWS]
+    assert rows("a.csv", table(data)) == data
+
+
 def test_each_skip_has_its_line_and_reason(load):
     content = (
         'text,label\n"two\nlines",pos\n,neg\nno label,\nalone\ntext,label\none,pos,odd\nfine,neg\n'
@@ -189,6 +208,8 @@ def test_each_skip_has_its_line_and_reason(load):
         ("a.csv", b"label,text\npos,caf\xe9\n", "line 2.*--encoding"),
         ("a.csv", "label,text\npos,\n", "it is not clear"),
         ("a.csv.gz", gzip.compress(CLEAN.encode())[:-20], "damaged"),
+        ("a.csv", "author,label,text\nann,x,\nbo,y,\n", "holds the text"),
+        pytest.param("a.csv", "a," * 30_000, "limit of 20,000 columns", id="wide"),
         ("a.zip", b"PK\x03\x04", "Unpack"),
     ],
 )

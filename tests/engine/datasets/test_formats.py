@@ -55,6 +55,16 @@ def test_nested_fields(load):
         assert found == [("0", "post 0\npost 2", "m"), ("1", "post 1\npost 3", "f")]
 
 
+def test_a_list_of_objects_gives_the_field_of_each(rows):
+    users = [{"label": y, "posts": [{"text": "one"}, {}, {"text": y}]} for y in ("x", "y")]
+    assert rows("a.json", json.dumps(users)) == [("x", "one x"), ("y", "one y")]
+
+
+def test_json_may_list_texts_under_their_labels(rows):
+    content = json.dumps({"ham": ["see you", "call me"], "spam": ["win big", "buy now"]})
+    assert rows("a.json", content)[1:3] == [("ham", "call me"), ("spam", "win big")]
+
+
 def test_json_can_hold_both_sides(load):
     dataset = load("a.json", json.dumps({"train": RECORDS[:3], "test": RECORDS[3:]}))
     assert (len(dataset.train), [document.text for document in dataset.test]) == (3, ["no plot"])
@@ -96,29 +106,18 @@ def test_label_text_lines_may_all_hold_commas(rows):
     assert rows("a.train", "".join(f"{label} {text}\n" for label, text in data)) == data
 
 
+def test_lines_may_have_a_title_and_a_header(rows):
+    content = "Film reviews\n\nText Label\n" + "".join(f"{text} {y}\n" for y, text in ROWS)
+    assert rows("a.txt", content) == ROWS
+
+
 def test_coarse_labels(rows):
     content = "LOC:city Where is it ?\nHUM:ind Who is it ?\nLOC:other Where else ?\n"
     assert [label for label, _ in rows("a.label", content, coarse=":")] == ["LOC", "HUM", "LOC"]
 
 
 def test_plain_text_is_not_taken_for_labelled_lines(load):
-    words = [
-        "the",
-        "a",
-        "cat",
-        "dog",
-        "sat",
-        "ran",
-        "on",
-        "under",
-        "mat",
-        "rug",
-        "and",
-        "then",
-        "it",
-        "was",
-        "gone",
-    ]
+    words = "the a cat dog sat ran on under mat rug and then it was gone".split()  # noqa: SIM905
     with pytest.raises(NgramError, match="plain text"):
         load("a.txt", "\n".join(" ".join(words[n:] + words[:n]) for n in range(len(words))))
 
@@ -194,6 +193,16 @@ def test_a_folder_per_label(write, tmp_path):
     write("in/bus/3", b"ok\ncaf\xe9")
     with pytest.raises(NgramError, match=r"3, line 2: .*--encoding"):
         load_dataset(tmp_path / "in")
+
+
+def test_the_folder_that_an_archive_adds_is_not_a_label(write, tmp_path):
+    for name in ("news-train/a/1", "news-train/b/2", "news-test/a/3"):
+        write(f"in/news/{name}", name)
+    dataset = load_dataset(tmp_path / "in")
+    assert [[d.label for d in side] for side in (dataset.train, dataset.test)] == [
+        ["a", "b"],
+        ["a"],
+    ]
 
 
 def test_standard_input(monkeypatch):

@@ -12,25 +12,7 @@ from ngram_engine.datasets.options import TableOptions
 from ngram_engine.datasets.preview import preview
 from ngram_engine.runtime.errors import NgramError
 
-WORDS = [
-    "so",
-    "good,",
-    "we",
-    "ran;",
-    "to",
-    "the",
-    "sea",
-    "lol",
-    "@pal",
-    "#sun",
-    "it's",
-    '"fine"',
-    "a|b",
-    "at",
-    "10:30",
-    "again",
-    "today",
-]
+WORDS = 'so good, we ran; to the sea lol @pal #sun it\'s "fine" a|b at 10:30 again'.split()  # noqa: SIM905
 
 
 def sentence(chance):
@@ -77,6 +59,14 @@ def test_nothing_stands_in_for_missing_labels(load, content):
         load("a.csv", content)
 
 
+def test_names_are_not_taken_for_short_texts(write):
+    lines = [
+        f"Ann Lee{n % 4}\t{['oh dear', 'good day all', 'so so'][n % 3]}\t{'mf'[n % 2]}\n"
+        for n in range(24)
+    ]
+    assert preview(write("a.tsv", "".join(lines))).roles[:2] == ((1,), 2)
+
+
 def test_columns_by_name_or_number_and_joined(rows, load):
     content = "Title,Class Index,Body\nBig news,1,it rained\n,2,it snowed\n"
     expected = [("1", "Big news it rained"), ("2", "it snowed")]
@@ -101,7 +91,7 @@ LAYOUTS = [
     for order in [*permutations("agt"), "iagt", "tgai", "angt", "adtg"]
     for separator, quoted in [("\t", False), (",", True), (",", False), (";", True), ("|", False)]
     for header in (False, True)
-] + [(order, " ", False, False) for order in ("agt", "gat", "tag", "atg")]
+] + [(order, " ", header, False) for order in permutations("agt") for header in (False, True)]
 HEADINGS = {"a": "userid", "g": "gender", "t": "tweet", "i": "id", "n": "name", "d": "date"}
 
 

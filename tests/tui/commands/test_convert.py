@@ -29,6 +29,12 @@ def test_tables_show_bars_skips_and_the_choice(cli, write):
         assert part in out
 
 
+def test_many_labels_do_not_flood_the_screen(cli, write):
+    path = write("a.csv", "label,text\n" + "".join(f"c{n % 150},post {n}\n" for n in range(300)))
+    out = cli("convert", path).out
+    assert "the commonest 100 of 150" in out and len(out.splitlines()) < 120
+
+
 def test_replacing_needs_force(cli):
     assert cli("convert", POSTS).status == 0
     status, _, err = cli("convert", POSTS)

@@ -36,7 +36,7 @@ def preview_grid(preview: "Preview", cell_width: int = 60) -> Grid:
     return Grid([Column("Line", "d"), *map(Column, titles)], rows, preview.format)
 
 
-def label_bars(conversion: "Conversion") -> Grid:
+def label_bars(conversion: "Conversion", limit: int | None = None) -> Grid:
     """Documents by label, the commonest first. The bar's two parts differ without colour too."""
     labels = {**conversion.train, **conversion.test}
     counts = [
@@ -50,10 +50,11 @@ def label_bars(conversion: "Conversion") -> Grid:
 
     rows = [
         (label or "(no label)", train, test, Text("█" * cells(train) + "░" * cells(test)))
-        for label, train, test in counts
+        for label, train, test in counts[:limit]
     ]
     columns = [Column("Label"), Column("Train", ","), Column("Test", ","), Column("█ train ░ test")]
-    return Grid(columns, rows, "Documents by label")
+    shown = "" if len(rows) == len(counts) else f": the commonest {len(rows)} of {len(counts):,}"
+    return Grid(columns, rows, f"Documents by label{shown}")
 
 
 def skipped_grid(conversion: "Conversion", limit: int | None = None) -> Grid:

@@ -43,6 +43,8 @@ class Collection:
         self._memos = Memo(), Memo()  # the same for each side, by the numbers of label and author
 
     def add(self, posts: Posts) -> None:
+        if not len(posts.texts):
+            return
         before = len(self.entries)
         if self.grouped:
             key = (posts.authors.numbers << 32 | posts.labels.numbers).view(np.uint64)

@@ -1,11 +1,9 @@
 """Reading the training and test inputs into one collection of documents."""
 
-from dataclasses import replace
-
 from ngram_engine.datasets.collecting.collection import TRAIN, Collection
 from ngram_engine.datasets.collecting.inputs import Inputs
 from ngram_engine.datasets.collecting.posts import PostReader
-from ngram_engine.datasets.columns.headings import key
+from ngram_engine.datasets.columns.matching import matching_roles
 from ngram_engine.datasets.columns.proposal import propose
 from ngram_engine.datasets.columns.roles import check_roles, given_roles
 from ngram_engine.datasets.formats import open_table
@@ -44,7 +42,7 @@ def gather(
             read(source, train, roles, False)
         if inputs.test:
             with open_table(inputs.test, options) as (source, test):
-                read(source, test, _test_roles(test, train, roles, options, grouped), True)
+                read(source, test, matching_roles(test, train, roles, options, grouped), True)
     if TRAIN not in collection.sides:
         first = min(collection.skipped, default=None)
         cause = f" (line {first.line}: {first.reason})" if first else ""
@@ -68,41 +66,3 @@ def describe(table: Table, roles: Roles) -> str:
     return f"{table.format}; " + ", ".join(
         [f"text = {' + '.join(map(called, roles.text))}", *chosen]
     )
-
-
-def _test_roles(
-    test: Table, train: Table, roles: Roles, options: TableOptions, grouped: bool
-) -> Roles:
-    """The test table's columns: the training table's, even if they are in another order."""
-    if test.roles:
-        check_roles(test, test.roles, label=False, author=grouped)
-        return test.roles
-    places = _matching_columns(test, train)
-    if all(column in places for column in roles.text):
-        label, author = (None if c is None else places.get(c) for c in (roles.label, roles.author))
-        found = Roles(tuple(places[column] for column in roles.text), label, author)
-        if label is None and test.width > len(places):  # perhaps under another name
-            rest = propose(test, found).label
-            found = found._replace(label=None if rest in places.values() else rest)
-    else:
-        given = given_roles(test, replace(options, split=None))
-        found = propose(test, given, find_author=grouped)._replace(split=None)
-    check_roles(test, found, label=not places, author=grouped)
-    return found
-
-
-def _matching_columns(test: Table, train: Table) -> dict[int, int]:
-    """Training column -> test column, by heading, or without headings by position."""
-    if test.header and train.header:
-        places = {key(name): column for column, name in enumerate(test.names)}
-        names = enumerate(map(key, train.names))
-        return {column: places[name] for column, name in names if name in places}
-    if test.width != train.width or train.roles:
-        return {}
-    # The same position, unless the longest column has moved.
-    longest = [
-        max(range(table.width), key=lambda c: sum(len(row[c]) for row in table.sample))
-        for table in (train, test)
-    ]
-    same = longest[0] == longest[1] or len(test.sample) < 10
-    return {column: column for column in range(train.width)} if same else {}

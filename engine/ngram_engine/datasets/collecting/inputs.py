@@ -40,6 +40,8 @@ def _within(path: str) -> Inputs:
 
     # A folder of plain files is a label that happens to be called `train`.
     trains = [e for e in named("train", "training") if e.is_file() or has_folders(e)]
+    if not trains and len(held) == 1 and has_folders(held[0]) and not held[0].is_symlink():
+        return _within(str(held[0]))  # the folder that unpacking an archive adds
     if len(trains) != 1:
         return Inputs(path, None, [])
     tests = [entry for entry in named("test", "testing") if entry != trains[0]]

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from typing import NamedTuple
-from unicodedata import normalize
+from unicodedata import category, normalize
 
 import numpy as np
 
@@ -105,7 +105,8 @@ def case_warnings(labels: set[str]) -> list[str]:
     """Labels that a person may have meant as one."""
     spellings = defaultdict(list)
     for label in sorted(labels):
-        spellings[normalize("NFKC", label).casefold().rstrip(".") or label].append(label)
+        visible = "".join(c for c in normalize("NFKC", label) if category(c) != "Cf")
+        spellings[" ".join(visible.casefold().rstrip(".").split()) or label].append(label)
     twins = [label for group in spellings.values() if len(group) > 1 for label in group]
     if not twins:
         return []
@@ -120,8 +121,11 @@ def split_warnings(train: dict[str, int], test: dict[str, int]) -> list[str]:
     warnings = []
     if len(train) == 1:
         warnings.append(f"There is only one label, {some(train)}; a classifier needs two.")
+    lone = [label for label, total in train.items() if total == 1 and label not in test]
     if len(train) > 20 and 2 * len(train) > sum(train.values()):
         warnings.append("Most labels have a single document. Check the --label column.")
+    elif lone and max(train.values()) > 2:
+        warnings.append(f"Labels with a single document, which is for training: {some(lone)}.")
     if unseen := [label for label in test if label and label not in train]:
         documents = count(sum(test[label] for label in unseen), "document")
         warnings.append(f"Test labels that are not in training ({documents}): {some(unseen)}.")

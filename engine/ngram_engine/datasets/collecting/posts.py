@@ -24,6 +24,7 @@ _LINE_BREAK = re.compile(rf"[{_BREAKS}]\s*")
 _MAY_BREAK = bytes(mark.encode()[0] for mark in _BREAKS)
 # The first bytes of all that NFC can change. Latin, Cyrillic and Chinese letters begin otherwise.
 MAY_COMPOSE = bytes({*range(0xCC, 0x100)} - {0xD0, 0xD1, *range(0xE4, 0xEA)})
+EVERYDAY = ("\u2010", "\u2027"), ("\U0001f000", "\U0001ffff")  # dashes, quotes, emoji: no change
 
 
 class Posts(NamedTuple):
@@ -84,9 +85,8 @@ class PostReader:
             )
             usable = np.ones(size, bool)
             usable[list(faults)] = False
-            for side in (False, True):
-                if (rows := usable & (tested == side)).any():
-                    yield posts.only(rows, in_test=side)
+            for side in [in_test] if roles.split is None else [False, True]:
+                yield posts.only(usable & (tested == side), in_test=side)
 
     def _faults(self, posts: Posts, roles: Roles) -> dict[int, str]:
         """Row -> what it lacks."""
@@ -129,7 +129,7 @@ def _texts(batch: Batch, roles: Roles, *, one_line: bool) -> Cells:
         parts = zip(*(batch.cells[column] for column in roles.text), strict=True)
         cells = Cells.of([" ".join(filter(None, texts)) for texts in parts])
     compose = batch.files is None  # a file's text is left as it is
-    rows = cells.holding(MAY_COMPOSE * compose + _MAY_BREAK * one_line)
+    rows = cells.holding(MAY_COMPOSE * compose + _MAY_BREAK * one_line, unless=EVERYDAY)
     written = list(cells[rows])
     texts = [normalize("NFC", text) for text in written] if compose else written
     if one_line and any(map("".join(texts).__contains__, _BREAKS)):

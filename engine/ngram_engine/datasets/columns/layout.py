@@ -14,6 +14,7 @@ from ngram_engine.datasets.tables.table import Row
 
 _SEARCHED = 20  # rows that may come before a header
 _COMPARED = 1000
+_EDGE = 50  # columns at either end that are compared
 
 
 class Layout(NamedTuple):
@@ -28,7 +29,8 @@ def find_layout(rows: list[Row], lines: Sequence[int], options: TableOptions) ->
     """`rows` are the first filled rows. Only above a header is a row ever taken for a title."""
     if options.header is False or not rows:
         return Layout()
-    rows = [[nfc(cell[:200].strip()) for cell in row] for row in rows[:_COMPARED]]
+    whole = rows
+    rows = [_tidied(row[:_EDGE] + row[_EDGE:][-_EDGE:]) for row in rows[:_COMPARED]]
     given = (*options.text, options.label, options.group, options.split)
     asked = {key(name) for name in given if name and not name.strip().isdigit()}
     filled = [sum(map(bool, row)) for row in rows]
@@ -62,7 +64,11 @@ def find_layout(rows: list[Row], lines: Sequence[int], options: TableOptions) ->
         found = next((i for i in unlike if not _holds_data(rows, i)), None)
     if found is None and options.header:
         found = first
-    return Layout() if found is None else Layout(rows[found], found + 1, scores[found])
+    return Layout() if found is None else Layout(_tidied(whole[found]), found + 1, scores[found])
+
+
+def _tidied(row: Row) -> Row:
+    return [nfc(cell[:200].strip()) for cell in row]
 
 
 def _column(rows: list[Row], column: int) -> list[str]:

@@ -49,6 +49,11 @@ class _Chooser:
         best = min((self.meanings[c][1] for c in columns), default=0)
         return [c for c in columns if self.meanings[c][1] == best]
 
+    def _is_empty(self, role: str) -> bool:
+        """Whether a role's own column has no values. No other should then stand in for it."""
+        own = [c for c, found in enumerate(self.meanings) if found == (role, 0)]
+        return bool(own) and not any(self.profiles[column].filled for column in own)
+
     def _same(self, columns: list[int]) -> bool:
         """Whether these say one thing in different ways, as a label's number and its name do."""
         first, *rest = (self.profiles[column] for column in columns)
@@ -58,9 +63,12 @@ class _Chooser:
         return self._take([c for c in self._named("split") if self.profiles[c].is_split])
 
     def text(self) -> tuple[int, ...]:
-        wordy = [c for c in self.free if self.profiles[c].words]
+        if self._is_empty("text"):
+            return ()
+        wordy = [c for c in self.free if self.profiles[c].words and self.meanings[c][0] != "author"]
         unclaimed = [c for c in wordy if self.meanings[c][0] in ("", "text")] or wordy
-        named = self._named("text", wordy)
+        sure = [c for c in self.free if self.meanings[c] == ("text", 0)]  # even if it has no words
+        named = self._named("text", wordy) or sure
         # `subject` or `status` may as well hold categories.
         if named and self.meanings[named[0]][1] >= 4:
             named = []
@@ -75,14 +83,11 @@ class _Chooser:
 
     def _prose(self, column: int) -> float:
         profile = self.profiles[column]
-        return profile.words * (0.6 if profile.is_categorical else 1)
+        return profile.words * (0.6 if profile.is_categorical else 1) / (1 + profile.is_names)
 
     def label(self) -> int | None:
-        if any(
-            m == ("label", 0) and not p.filled
-            for m, p in zip(self.meanings, self.profiles, strict=True)
-        ):
-            return None  # the labels are missing, and no other column should stand in
+        if self._is_empty("label"):
+            return None
         if named := self._named("label"):
             weak = self.meanings[named[0]][1] >= 4
             if len(named) > 1 or weak:

@@ -47,7 +47,7 @@ def check_roles(table: Table, roles: Roles, *, label: bool = True, author: bool 
         if table.roles:
             raise NgramError(
                 "this folder has no labels. Put each label's files in a folder of its name, "
-                "or give a table.",
+                "or give the path of a table, not of the folder that holds it.",
                 path=table.path,
             )
         raise unclear(table, "it is not clear which column holds the label", "label")
@@ -64,4 +64,6 @@ def unclear(table: Table, cause: str, setting: str) -> NgramError:
         lines.append(f"  {column + 1}{name}: {some(list(values)[:3]) or '(empty)'}")
     if table.width > _LISTED:
         lines.append(f"  and {table.width - _LISTED:,} more")
+    if table.is_guess:
+        lines.append("If the fields are set off by another mark, give it as --separator.")
     return NgramError("\n".join(lines), path=table.path, setting=setting)

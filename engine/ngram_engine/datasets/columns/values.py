@@ -33,6 +33,7 @@ class Profile:
         some = list(filter(None, self.cells))[:: size // 200 + 1] or [""]
         self.is_date = 2 * sum(_DATE.match(cell) is not None for cell in some) > len(some)
         self.is_number = all(map(is_number, some))
+        self.is_names = all(cell.istitle() and cell.count(" ") < 3 for cell in some)
         self.words = 0 if self.is_date else sum(map(_words, some)) / len(some)
 
     def _mostly(self, vocabulary: set[str]) -> bool:

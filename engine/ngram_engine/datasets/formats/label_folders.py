@@ -73,7 +73,7 @@ def read(source: Source) -> Table:
         batches,
         len(sample) == len(spread),
         Roles((_TEXT,), _LABEL if labelled else None),
-        warnings,
+        warnings=warnings,
     )
 
 

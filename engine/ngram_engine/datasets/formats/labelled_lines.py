@@ -1,9 +1,8 @@
 """`label text` lines, and posts with an author and a gender set off by spaces."""
 
 from collections.abc import Iterator
-from itertools import islice
 
-from ngram_engine.datasets.columns.headings import is_heading
+from ngram_engine.datasets.columns.headings import is_heading, meaning
 from ngram_engine.datasets.columns.values import GENDERS, Profile
 from ngram_engine.datasets.tables.source import Source
 from ngram_engine.datasets.tables.table import SAMPLE_ROWS, Batch, Roles, Row, Table, batch_of
@@ -11,6 +10,7 @@ from ngram_engine.text.files import split_lines
 
 NAMES: tuple[str, ...] = ("lines",)
 _REACH = 3  # words from either end of a line that may be fields
+_SEARCHED = 4  # lines that may be the header, or a title above it
 
 
 def recognises(source: Source) -> bool:
@@ -19,13 +19,12 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Table:
-    filled = ((n, line) for n, line in enumerate(split_lines(source.head), 1) if line.strip())
-    numbered = list(islice(filled, SAMPLE_ROWS))
-    header = _header(numbered[0][1], source.options.header) if numbered else None
-    first_line = numbered.pop(0)[0] + 1 if header else 1
-    before, after = _shape([line for _, line in numbered[:1000]])
-    if header and len(header) != before + after + 1:
-        before, after = len(header) - 1, 0
+    numbered = [(n, line) for n, line in enumerate(split_lines(source.head), 1) if line.strip()]
+    header, start = _header([line for _, line in numbered[:_SEARCHED]], source.options.header)
+    first_line = numbered[start - 1][0] + 1 if header else 1
+    del numbered[:start]
+    before, after = _named_shape(header) if header else _shape([line for _, line in numbered])
+    numbered = numbered[:SAMPLE_ROWS]
 
     sample = [_fields(line, before, after) for _, line in numbered]
     if not (source.options.label or source.options.format) and _is_prose(sample):
@@ -52,13 +51,24 @@ def read(source: Source) -> Table:
         [number for number, _ in numbered],
         batches,
         source.head_is_all and len(numbered) < SAMPLE_ROWS,
+        is_guess=not (header or source.options.format),
     )
 
 
-def _header(line: str, expected: bool | None) -> Row | None:
-    words = line.split()
-    named = len(words) <= 2 * _REACH and all(map(is_heading, words)) and len(words) > 1
-    return words if expected or (expected is None and named) else None
+def _header(lines: list[str], expected: bool | None) -> tuple[Row | None, int]:
+    """The header, and how many lines it ends."""
+    if expected is False or not lines:
+        return None, 0
+    for index, words in enumerate(map(str.split, lines)):
+        named = 1 < len(words) <= 2 * _REACH and all(map(is_heading, words))
+        # Lower down, a short row such as `spam email` must not pass for it.
+        if named and (not index or _has_sure_names(words)):
+            return words, index + 1
+    return (lines[0].split(), 1) if expected else (None, 0)
+
+
+def _has_sure_names(words: Row) -> bool:
+    return any(meaning(word) in (("label", 0), ("text", 0)) for word in words)
 
 
 def _is_prose(sample: list[Row]) -> bool:
@@ -71,34 +81,43 @@ def _is_prose(sample: list[Row]) -> bool:
     return first.novelty > 0.02 + 2 / len(sample) and ordinary > 0.5
 
 
-def _shape(lines: list[str]) -> tuple[int, int]:
+def _named_shape(header: Row) -> tuple[int, int]:
     """How many one-word fields come before the text, and how many after it."""
-    words = [line.split() for line in lines]
+    texts = [column for column, name in enumerate(header) if meaning(name)[0] == "text"]
+    before = texts[-1] if texts else len(header) - 1
+    return before, len(header) - 1 - before
 
-    def column(place: int) -> Profile:
-        return Profile([row[place] if -len(row) <= place < len(row) else "" for row in words])
 
-    places = {place: column(place) for place in range(-_REACH, _REACH)}
+def _shape(lines: list[str]) -> tuple[int, int]:
+    """The same without a header. Only beside a gender is an author looked for."""
+    # Runs of lines, so that authors repeat, from all over, since the file may be sorted.
+    spread = [line for n, line in enumerate(lines) if n // 20 % (len(lines) // 1000 + 1) == 0]
+    words = [line.split() for line in spread]
+    places = {
+        place: Profile([row[place] if -len(row) <= place < len(row) else "" for row in words])
+        for place in sorted(range(-_REACH, _REACH), key=abs)
+    }
     genders = [
         place
-        for place in sorted(places, key=abs)
-        if sum(cell.lower() in GENDERS for cell in places[place].cells) >= 0.9 * len(lines)
+        for place, profile in places.items()
+        if sum(cell.lower() in GENDERS for cell in profile.cells) > 0.9 * len(words)
     ]
-    if not lines or not genders:
+    if not genders:
         return 1, 0
     gender = places[genders[0]]
-
-    def is_field(place: int) -> bool:
-        """An id, or a name: there are more of them than genders, and each has its gender."""
-        profile = places[place]
-        named = gender.distinct < profile.distinct < profile.filled and profile.determines(gender)
-        return place == genders[0] or named
-
-    before = max((place + 1 for place in range(_REACH) if is_field(place)), default=0)
-    after = max((place for place in range(1, _REACH + 1) if is_field(-place)), default=0)
+    # An author repeats more steadily than a word of the text does, and always with one gender.
+    authors = [
+        place
+        for place, profile in places.items()
+        if place not in genders
+        and max(gender.distinct, 2) <= profile.distinct < profile.filled
+        and profile.determines(gender)
+    ]
+    fields = genders[:1] + sorted(authors, key=lambda place: places[place].novelty)[:1]
+    before, after = max(0, max(fields) + 1), max(0, -min(fields))
     shortest = min(map(len, words))
-    if before + after >= shortest:  # short lines, counted from both ends
-        return (min(before, max(shortest - 1, 1)), 0) if genders[0] >= 0 else (0, -genders[0])
+    if before + after >= shortest and len(set(map(len, words))) == 1:  # counted from both ends
+        return (shortest - 1, 0) if genders[0] >= 0 else (0, shortest - 1)
     return before, after
 
 

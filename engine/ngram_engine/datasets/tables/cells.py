@@ -97,13 +97,20 @@ class Cells:
         edges = _OPENS_SPACE.take(pairs[self.starts]) | _CLOSES_SPACE.take(pairs[self.ends - 2])
         return np.flatnonzero(edges & (self.ends > self.starts))
 
-    def holding(self, wanted: bytes) -> Integers:
-        """The rows in which any of these bytes occurs."""
+    def holding(self, wanted: bytes, unless: Sequence[tuple[str, str]] = ()) -> Integers:
+        """The rows with any of these bytes, `unless` it begins a character in such a range."""
         possible = (byte for byte in wanted if byte < 0x80) if self.data.isascii() else wanted
         array, is_wanted = _windows(self.data, "u1"), np.zeros(len(self.data), bool)
         for byte in filter(self.data.__contains__, possible):  # few, and quickly ruled out
             is_wanted |= array == byte
         found = np.flatnonzero(is_wanted)
+        # UTF-8 sorts as its characters do.
+        characters = _windows(self.data, ">u4")[found].astype(np.uint32)
+        counts = np.ones(len(found), bool)
+        for first, last in unless:
+            low, high = first.encode().ljust(4, b"\0"), last.encode().ljust(4, b"\xff")
+            counts &= (characters < int.from_bytes(low)) | (characters > int.from_bytes(high))
+        found = found[counts]
         following = np.append(found, len(self.data))[np.searchsorted(found, self.starts)]
         return np.flatnonzero(following < self.ends)
 

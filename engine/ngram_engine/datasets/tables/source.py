@@ -15,6 +15,7 @@ from ngram_engine.text.files import open_bytes, plain_size, read_chunks, whole_l
 HEAD_LINES = 50
 HEAD_CHARACTERS = 1 << 18
 _HEAD_LIMIT = 1 << 23  # characters
+LONG_LINE = 1 << 20
 
 
 class Source:
@@ -73,6 +74,11 @@ class Source:
 
     @cached_property
     def head(self) -> str:
+        """The first lines, for a look only: a very long one has lost its middle."""
+        return "\n".join(map(_clipped, self._head.split("\n")))
+
+    @cached_property
+    def _head(self) -> str:
         """The first whole lines: about a megabyte, or more where lines are long."""
         head = next(self._blocks, "")
         while len(head) < _HEAD_LIMIT and _is_too_little(head):
@@ -84,11 +90,20 @@ class Source:
 
     @property
     def head_is_all(self) -> bool:
-        return not self.head or self._exhausted
+        return not self._head or self._exhausted
 
     def blocks(self) -> Iterator[str]:
         """The whole text in blocks of whole lines."""
-        return chain([self.head], self._blocks)
+        return chain([self._head], self._blocks)
+
+
+def _clipped(line: str) -> str:
+    """Cut only where the quotation marks then still pair up as they did."""
+    if len(line) <= LONG_LINE:
+        return line
+    start, stop = LONG_LINE // 4, len(line) - LONG_LINE // 4
+    left, right = line[:start].rstrip('"\\'), line[stop:].lstrip('"\\')
+    return line if line.count('"', len(left), len(line) - len(right)) % 2 else left + right
 
 
 def _is_too_little(head: str) -> bool:

@@ -76,6 +76,7 @@ class Table:
     read: Callable[[Roles], Iterator[Batch]]
     complete: bool  # whether the sample is the whole table
     roles: Roles | None = None  # where the format itself settles them
+    is_guess: bool = False  # whether only the lack of another format speaks for this one
     warnings: list[str] = field(default_factory=list)
     path: str = ""
 

@@ -26,7 +26,7 @@ def as_text(value: Any) -> str:
     if isinstance(value, bytes):
         return as_text(value.decode(errors="replace"))
     if isinstance(value, list):
-        return " ".join(map(as_text, value))
+        return " ".join(filter(None, map(as_text, value)))
     return "" if isinstance(value, dict) else str(value)
 
 

@@ -54,18 +54,24 @@ def _names(folder: Path) -> list[str]:
     return sorted(name for name in os.listdir(folder) if name.lower() not in _DISPOSABLE)
 
 
-def _only_files(folder: Path) -> bool:
+def _holds_texts(folder: Path) -> bool:
+    """Only files, the first of them not binary: folders of pictures are laid out alike."""
     with os.scandir(folder) as scan:
-        return not any(entry.is_dir() for entry in scan)
+        if not all(entry.is_file() for entry in scan):
+            return False
+    for name in _names(folder)[:1]:
+        with open(folder / name, "rb") as file:
+            return b"\0" not in file.read(1024)
+    return True
 
 
 def _belongs(entry: Path) -> bool:
     if not entry.is_dir():
         return _PART.fullmatch(entry.name) is not None
     if entry.name != "train":
-        return entry.name == "test" and _only_files(entry)
+        return entry.name == "test" and _holds_texts(entry)
     labels = [entry / name for name in _names(entry)]
-    return bool(labels) and all(label.is_dir() and _only_files(label) for label in labels)
+    return bool(labels) and all(label.is_dir() and _holds_texts(label) for label in labels)
 
 
 @contextmanager

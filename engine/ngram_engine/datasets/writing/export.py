@@ -119,5 +119,7 @@ def export(collection: Collection, exporter: Exporter, output: Path, progress: P
                 split, file = ("test", test) if side == TEST else ("train", train)
                 name, text = entry.name or str(document + 1), collection.spool.text(document)
                 file.write(exporter.line(split, name, entry.label, text).encode(errors="replace"))
+    if not (apart or exporter.holds_split or str(output) == "-"):
+        held_out_path(output).unlink(missing_ok=True)  # its lines may now be among the others
     if apart:
         collection.notes.append(f"The test documents are in {held_out_path(output)}.")

@@ -14,16 +14,17 @@ if TYPE_CHECKING:
     from ngram_engine.datasets.convert import Conversion
 
 _SKIPS_SHOWN = 20
+_LABELS_SHOWN = 100
 _ROWS_SHOWN = 10
 
 
 @with_table_options
 def convert(
     train: Annotated[
-        str | None, Argument(metavar="[TRAIN]", help="A table, a folder per label or a dataset.")
+        str | None, Argument(metavar="TRAIN", help="A table, a folder per label or a dataset.")
     ] = None,
     test: Annotated[
-        str | None, Argument(metavar="[TEST]", help="The test data, if it is already split.")
+        str | None, Argument(metavar="TEST", help="The test data, if it is already split.")
     ] = None,
     output: Annotated[
         str | None,
@@ -80,8 +81,9 @@ def convert(
         from ngram_tui.views.conversion import label_bars, skipped_grid, summary
 
         skips = [skipped_grid(result, _SKIPS_SHOWN)] if result.skipped else []
-        more = ["--json lists them all."] if len(result.skipped) > _SKIPS_SHOWN else []
-        show(label_bars(result), *skips, *more, summary(result))
+        cut = len(result.skipped) > _SKIPS_SHOWN or len(result.train | result.test) > _LABELS_SHOWN
+        more = ["--json lists them all."] if cut else []
+        show(label_bars(result, _LABELS_SHOWN), *skips, *more, summary(result))
 
 
 def _show_json(result: "Conversion") -> None:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ngram_engine.datasets.columns.headings import is_heading, key
 from ngram_engine.datasets.columns.layout import Layout, find_layout
 from ngram_engine.datasets.columns.values import Profile
 from ngram_engine.datasets.formats.delimited.dialect import Dialect, sniff_quoting
@@ -20,6 +21,8 @@ from ngram_engine.datasets.tables.table import SAMPLE_ROWS, Batch, Roles, Row, T
 from ngram_engine.runtime.errors import NgramError
 
 NAMES: tuple[str, ...] = ("csv", "tsv")
+MAX_COLUMNS = 20_000
+_SUFFIXES = (".csv", ".tsv")
 _SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "pipe", ",": "comma"}  # rarest in text first
 _SPELLED = {"\\t": "\t", "space": " "} | {name: mark for mark, name in _SEPARATORS.items()}
 _EXCEL_HINT = re.compile(r'\s*"?sep=(.)"?\W*?\n', re.IGNORECASE)
@@ -46,10 +49,10 @@ class _Fit(NamedTuple):
 
 
 def recognises(source: Source) -> bool:
-    if source.options.separator or _EXCEL_HINT.match(source.head):
+    if source.options.separator or _EXCEL_HINT.match(source.head) or _has_only_texts(source):
         return True
     separator, fit = _best_separator(source)
-    sure = fit.has_labels or separator == "\t" or source.suffix in (".csv", ".tsv")
+    sure = fit.has_labels or separator == "\t" or source.suffix in _SUFFIXES
     return fit.named or (fit.coverage >= 0.6 and sure)
 
 
@@ -57,6 +60,11 @@ def read(source: Source) -> Table:
     separator = _separator(source)
     grid = _grid(source, separator, SAMPLE_ROWS)
     fitter = RowFitter(grid.layout.header, grid.rows, separator)
+    if fitter.width > MAX_COLUMNS:
+        raise source.error(
+            f"this has more than the limit of {MAX_COLUMNS:,} columns. Check its line ends, "
+            "or give another --separator."
+        )
 
     def batches(roles: Roles) -> Iterator[Batch]:
         reader = RecordReader(source.blocks(), replace(grid.dialect, width=fitter.width))
@@ -90,8 +98,18 @@ def _separator(source: Source) -> str:
                 f"the separator is '{given}'. Give one character, or tab.", setting="separator"
             )
         return separator
+    if _has_only_texts(source):
+        return ","
     hint = _EXCEL_HINT.match(source.head)
     return hint[1] if hint and hint[1] != '"' else _best_separator(source)[0]
+
+
+def _has_only_texts(source: Source) -> bool:
+    """Whether the header is only `text`, as in a test set without labels, and no title."""
+    first, *below = source.head[:1000].split("\n")[:4]
+    if source.suffix not in _SUFFIXES or key(first) not in ("text", "sentence"):
+        return False
+    return not any(is_heading(cell) for line in below for cell in re.split("[,;|\t]", line))
 
 
 def _best_separator(source: Source) -> tuple[str, _Fit]:

@@ -53,7 +53,7 @@ def cut_fields(block: str, line: int, dialect: Dialect) -> tuple[Fields, int, st
     inside = np.logical_xor.accumulate(is_quote)
     line_ends = np.flatnonzero(is_line_end)
     closing_lines = np.flatnonzero(~inside[line_ends])  # those that end a record
-    if not len(closing_lines) or (closing_lines[-1] >= len(closing_lines) and not dialect.trusted):
+    if not len(closing_lines):
         return None
     used = line_ends[closing_lines[-1]] + 1
     marks, is_quote, inside = marks[:used], is_quote[:used], inside[:used]
@@ -66,6 +66,11 @@ def cut_fields(block: str, line: int, dialect: Dialect) -> tuple[Fields, int, st
     last = np.flatnonzero(is_line_end[:used][bounds])
     lines = np.append(0, closing_lines + 1) + line
     fields = _fields(np.delete(array, dropped).tobytes(), ends, last, lines[:-1])
+    if len(last) < lines[-1] - line and not dialect.trusted:
+        # Rows between two stray marks would leave their separators in one field or one record.
+        enclosed = inside & ~is_quote & ~is_line_end[:used]
+        if enclosed.any() or fields.widths.max() >= 2 * dialect.width - 1:
+            return None
     return fields, int(lines[-1]), rest
 
 

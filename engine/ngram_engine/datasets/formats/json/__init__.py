@@ -15,7 +15,7 @@ from ngram_engine.datasets.tables.table import BATCH_ROWS, SAMPLE_ROWS, Batch, R
 from ngram_engine.datasets.tables.typed_cells import as_text, typed_batch
 
 NAMES: tuple[str, ...] = ("json", "jsonl")
-FieldPath = tuple[str | int, ...]
+FieldPath = tuple[str | int | None, ...]  # None stands for each item of a list
 _DEEPEST = 8
 _WIDEST = 1000
 _BATCH_CHARACTERS = 1 << 20
@@ -35,22 +35,21 @@ def read(source: Source) -> Table:
         first = list(enumerate((value for _, value in first), 1))
         records = enumerate((value for _, value in records), len(first) + 1)
     complete = not (more := list(islice(records, 1)))
-    found = [
-        (line, dict(_leaves(value))) for line, value in first if isinstance(value, dict | list)
-    ]
+    found = [(line, value) for line, value in first if isinstance(value, dict | list)]
     if first and not found:
         raise source.error("this holds no JSON objects. Check its format.", first[0][0])
 
     # Keys that differ only in case or padding are one column.
     spellings: dict[str, list[FieldPath]] = {}
-    for path in islice(dict.fromkeys(path for _, fields in found for path in fields), _WIDEST):
+    for path in islice(
+        dict.fromkeys(path for _, value in found for path in _paths(value)), _WIDEST
+    ):
         spellings.setdefault(key(_name(path)), []).append(path)
     columns = list(spellings.values())
     lines = [line for line, _ in found]
-    sample = [
-        [as_text(next((fields[p] for p in paths if p in fields), None)) for paths in columns]
-        for _, fields in found
-    ]
+    values = [value for _, value in found]
+    shown = (map(as_text, _column(values, paths)) for paths in columns)
+    sample = list(map(list, zip(*shown, strict=True)))
     header: list[str] | None = [_name(paths[0]) for paths in columns]
     if found and isinstance(first[0][1], list):  # rows as arrays: the first may be a header
         header, start, _ = find_layout(sample, lines, source.options)
@@ -84,34 +83,39 @@ def _take(records: Iterator[Record], source: Source, limit: int) -> list[Record]
     return taken
 
 
-def _leaves(value: Any, path: FieldPath = ()) -> Iterator[tuple[FieldPath, Any]]:
-    """Every plain value with its path. Of a nested list of objects, the first stands for all."""
+def _paths(value: Any, path: FieldPath = ()) -> Iterator[FieldPath]:
+    """The way to every plain value. A list of objects has the fields of its first."""
     if isinstance(value, dict) and len(path) < _DEEPEST:
         for name, inner in value.items():
-            yield from _leaves(inner, (*path, name))
+            yield from _paths(inner, (*path, name))
     elif isinstance(value, list) and not path:
         for index, inner in enumerate(value):
-            yield from _leaves(inner, (index,))
+            yield from _paths(inner, (index,))
     elif isinstance(value, list) and value and isinstance(value[0], dict):
-        yield from _leaves(value[0], (*path, 0))
+        yield from _paths(value[0], (*path, None))
     else:
-        yield path, value
+        yield path
 
 
 def _name(path: FieldPath) -> str:
-    return nfc(".".join(as_text(step).strip() for step in path))
+    return nfc(".".join(as_text(step).strip() for step in path if step is not None))
 
 
 def _column(records: list[Any], spellings: list[FieldPath]) -> list[Any]:
-    cells = records
-    for step in spellings[0]:
-        cells = [cell.get(step) if type(cell) is dict else _item(cell, step) for cell in cells]
+    cells = _follow(records, spellings[0])
     if len(spellings) > 1:
         others = _column(records, spellings[1:])
         return [other if cell is None else cell for cell, other in zip(cells, others, strict=True)]
     return cells
 
 
-def _item(value: Any, step: str | int) -> Any:
-    fits = isinstance(value, list) and isinstance(step, int) and step < len(value)
-    return value[step] if fits else None
+def _follow(values: list[Any], path: FieldPath) -> list[Any]:
+    """What each value holds at a path, or None."""
+    for done, step in enumerate(path, 1):
+        if step is None:
+            return [_follow(v, path[done:]) if type(v) is list else None for v in values]
+        if isinstance(step, str):
+            values = [v.get(step) if type(v) is dict else None for v in values]
+        else:
+            values = [v[step] if type(v) is list and step < len(v) else None for v in values]
+    return values

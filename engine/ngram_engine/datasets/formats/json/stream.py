@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from ngram_engine.datasets.columns.headings import meaning
 from ngram_engine.datasets.columns.values import SIDES
 from ngram_engine.datasets.tables.source import Source
 from ngram_engine.text.files import MAX_LINE, split_lines
@@ -150,6 +151,17 @@ class _Scanner:
         return self._source.error(f"this is not valid JSON ({cause}). Mend it here.", line)
 
 
+def _is_by_label(fields: dict[str, Any]) -> bool:
+    """Whether each key is a label with its texts. A column of labels would not be running text."""
+    return all(
+        meaning(name)[0] != "text"
+        and isinstance(texts, list)
+        and 2 * sum(isinstance(text, str) and " " in text for text in texts) > len(texts)
+        and 2 * len(set(map(str, texts))) > len(texts)
+        for name, texts in fields.items()
+    )
+
+
 def _unpacked(fields: dict[str, Any]) -> list[Any]:
     """The records in an object, which pandas and others write in several ways."""
     values = list(fields.values())
@@ -159,6 +171,8 @@ def _unpacked(fields: dict[str, Any]) -> list[Any]:
             dict(zip(names, row, strict=False)) if isinstance(row, list) else row
             for row in fields["data"]
         ]
+    if len(values) > 1 and _is_by_label(fields):
+        return [{"label": label, "text": text} for label, own in fields.items() for text in own]
     if len(values) > 1 and all(isinstance(v, list) and len(v) == len(values[0]) for v in values):
         return [dict(zip(fields, row, strict=True)) for row in zip(*values, strict=True)]
     if len(values) > 1 and all(isinstance(value, dict) for value in values):

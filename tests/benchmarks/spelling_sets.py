@@ -49,18 +49,32 @@ def wikipedia():
     return "".join(f"{mistake.wrong}\n\n" for mistake in mistakes), mistakes
 
 
+def nltk_text(pattern, encoding="latin-1"):
+    paths = sorted(Path(os.environ["NLTK_DATA"], "corpora").glob(pattern))
+    return "\n\n".join(path.read_text(encoding) for path in paths)
+
+
+def tuning_prose():
+    """Name -> text, to fit weights and screen confusion sets on. Nothing is reported on these."""
+    by_line = {
+        "Brown": (CORPORA / "brown" / "train.txt").read_text("utf-8"),
+        "Product reviews": (CORPORA / "reviews" / "train_reviews.txt").read_text("utf-8"),
+        "Film reviews": nltk_text("movie_reviews/pos/cv[0-4]*"),
+        "ABC rural news": nltk_text("abc/rural.txt"),
+    }
+    return {name: text.replace("\n", "\n\n") for name, text in by_line.items()} | {
+        "MASC": re.sub(r"_\S+", "", nltk_text("masc_tagged/written/*.txt")),
+        "Austen and inaugurals": nltk_text("gutenberg/austen-p*") + nltk_text("inaugural/*.txt"),
+    }
+
+
 def edited_prose():
     """Name -> text. All but Python's manual are from NLTK's data, at `NLTK_DATA`."""
-
-    def joined(pattern, encoding):
-        paths = sorted(Path(os.environ["NLTK_DATA"], "corpora").glob(pattern))
-        return "\n\n".join(path.read_text(encoding) for path in paths)
-
     return {
-        "State of the Union addresses": joined("state_union/*.txt", "latin-1"),
-        "European Parliament debates": joined("europarl_raw/english/*.en", "utf-8"),
-        "ABC science news": joined("abc/science.txt", "latin-1"),
-        "Chesterton's novels": joined("gutenberg/chesterton-*.txt", "latin-1"),
+        "State of the Union addresses": nltk_text("state_union/*.txt"),
+        "European Parliament debates": nltk_text("europarl_raw/english/*.en", "utf-8"),
+        "ABC science news": nltk_text("abc/science.txt"),
+        "Chesterton's novels": nltk_text("gutenberg/chesterton-*.txt"),
         "Python's language reference": "\n\n".join(topics.values()),
     }
 

@@ -98,22 +98,23 @@ def _context_checker(
         own = OwnModel(model)
     elif model:
         own = OwnModel(load_model(model, encoding=encoding, progress=progress))
-    english = load_english(progress)
-    in_english = own is None or own.is_english(english.lexicon)
-    notes = [] if in_english else ["Your text is plainly not English, so only its model is used."]
-    mixed = in_english and options.get("english", True)
-    if not in_english and not options.get("confusions"):
-        confusables = Confusables([])
+    mixed, typos = options.get("english", True), options.get("typos", True)
+    # Even unmixed, English says whether its words and the built-in sets suit the user's text.
+    english = load_english(progress) if mixed or typos or not options.get("confusions") else None
+    notes = []
+    if english and own and not own.is_english(english.lexicon):
+        english, notes = None, ["Your text is plainly not English, so only its model is used."]
+        confusables = confusables if options.get("confusions") else Confusables([])
     rule = ContextRule(english if mixed else None, own, confusables, progress)
     sensitivity = options.get("sensitivity", 0.5)
     checker = Checker(rule, confusables, tokenizer, word_list, sensitivity, notes=notes)
-    if not options.get("typos", True):
+    if not typos:
         return checker
-    general, personal = english.lexicon if in_english else None, list(word_list)
+    general, personal = english.lexicon if english else None, list(word_list)
     lexicons = [general] if general else []
     if own:
         lexicons.append(own.lexicon(general, personal, progress))
     elif personal:
         lexicons.append(Lexicon(lexicon_arrays(personal_entries(personal))))
-    dictionary = Dictionary(lexicons, english=in_english)
+    dictionary = Dictionary(lexicons, english=bool(english))
     return replace(checker, typos=TypoFinder(dictionary, word_list, rule.weigh_typos))

@@ -10,16 +10,21 @@ from ngram_engine.text.tokenizer import Tokenizer
 
 MOST_MEMBERS = 50
 LONGEST_PHRASE = 5  # words
+LONGEST_MEMBER = 200  # characters
 
 # Prior odds, in log10, that a member was written on purpose. Whoever lists a few sets does
 # confuse them; a long list is a net cast wide.
 _CHOSEN, _LONG_LIST, _FEW_SETS = 0.95, 2.0, 100
-_BUILT_IN = {"frequent.txt": 1.5, "occasional.txt": 2.5}
+_BUILT_IN = {"notorious.txt": 0.7, "frequent.txt": 1.3, "occasional.txt": 2.2}
 
-_COMMENT = re.compile(r"(?:^|(?<=[\s;,\"]))#.*")
-_SEPARATOR = re.compile(r"[:,;\t]|->")
+_COMMENT = re.compile(r"(?:^|(?<=[\s;,\"\d]))#.*")
+_SEPARATOR = re.compile(r"[:,;\t]|<?->")
+_DESCRIPTION = re.compile(r"\|(?:(?!->)[^;])*")  # LanguageTool may describe a member after a bar
 _FACTOR = re.compile(r"[\d.]+(e\+?\d+)?")
-_HEADING = re.compile(r"(word|member|alternative|column) ?_?(\d+|[a-d])")
+_HEADING = re.compile(
+    r"(word|member|alternative|column|wrong|right|(in)?correct(ion)?|error|confused with|factor)"
+    r"[ _]?(\d+|[a-d]|word)?"
+)
 _MOST_TITLES = 3
 
 
@@ -61,13 +66,13 @@ def read_confusions(path: StrPath, encoding: str = "utf-8") -> list[ConfusionSet
     for number, line in enumerate(read_lines(path, encoding), 1):
         line = _COMMENT.sub("", Tokenizer().normalise(line))
         members = _members(line)
-        if not members or all(map(_HEADING.fullmatch, members)):
+        if not members or (not sets and all(map(_HEADING.fullmatch, members))):
             continue
         if len(members) > MOST_MEMBERS:
             message = f"a set may have up to {MOST_MEMBERS} members. Put each set on its own line."
             raise NgramError(message, path=path, line=number)
-        if len(members) > 1 and all(word.count(" ") < LONGEST_PHRASE for word in members):
-            sets.append(ConfusionSet(members, "->" in line))
+        if len(members) > 1 and all(map(_is_short, members)):
+            sets.append(ConfusionSet(members, "->" in line and "<->" not in line))
         elif sets or len(titles) == _MOST_TITLES:
             raise _not_a_set(path, number)
         else:
@@ -79,10 +84,13 @@ def read_confusions(path: StrPath, encoding: str = "utf-8") -> list[ConfusionSet
 
 
 def _members(line: str) -> tuple[str, ...]:
-    # LanguageTool may describe a member after a bar.
-    line = re.sub(r"\|[^;]*(?=;)", "", line)
+    line = _DESCRIPTION.sub("", line)
     fields = (" ".join(field.replace('"', " ").split()) for field in _SEPARATOR.split(line))
     return tuple(dict.fromkeys(f for f in fields if f and not _FACTOR.fullmatch(f)))
+
+
+def _is_short(member: str) -> bool:
+    return len(member) <= LONGEST_MEMBER and member.count(" ") < LONGEST_PHRASE
 
 
 def _not_a_set(path: StrPath, line: int | None) -> NgramError:

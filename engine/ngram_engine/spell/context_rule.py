@@ -13,6 +13,7 @@ from ngram_engine.spell.confusables import Confusables
 from ngram_engine.spell.cues import Cues
 from ngram_engine.spell.document import Document
 from ngram_engine.spell.english.loading import English
+from ngram_engine.spell.english.tone import tones
 from ngram_engine.spell.own_model import OwnModel
 from ngram_engine.spell.windows import FLOOR, Speller, Windows
 from ngram_engine.spell.word_classes import CLASSES, ClassModel
@@ -27,21 +28,24 @@ class Mix(NamedTuple):
 
     ngrams: float = 0  # English, in context
     classes: float = 0
+    company: float = 0
     spoken: float = 0  # out of context, by the same model: it leans to speech, so this is taken off
     written: float = 0  # out of context, by the lexicon
+    contraction: float = 0
+    tone: float = 0  # for a contraction, by how conversational its sentence is
     own_ngrams: float = 0
     own_classes: float = 0
     own_alone: float = 0
     own_cues: float = 0
 
 
-_ENGLISH_ONLY = Mix(0.85, 0.28, -1.2, 0.85)
-_WITH_CORPUS = Mix(0.47, 0.28, -0.62, 0, 0.1, 0, 0.07, 0.53)
-_WITH_MODEL = Mix(0.59, 0.23, -0.65, 0, 0.36, 0.19, 0.14)
-_CORPUS_ONLY = Mix(own_ngrams=0.5, own_cues=0.55)
-_MODEL_ONLY = Mix(own_ngrams=0.95)
+# From tests/benchmarks/fit_context_weights.py.
+_ENGLISH_ONLY = Mix(0.61, 0.18, 0.1, -0.38, 0.32, -0.56, 2.42)
+_MODEL_ONLY = Mix(own_ngrams=0.79, own_alone=0.03)
+_CORPUS_ONLY = Mix(own_ngrams=0.34, own_alone=-0.06, own_cues=0.59)
+_WITH_MODEL = Mix(0.48, 0.11, 0.06, -0.5, 0.11, 0.21, 2.18, 0.32, 0.13, 0.14)
+_WITH_CORPUS = Mix(0.46, 0.08, 0.07, -0.47, 0.05, 0.27, 1.16, 0.1, 0, 0.14, 0.5)
 _HALF_TRUST = 15  # occurrences of a set in the user's corpus, at which it has half its full say
-_TYPO_CONTEXT = 0.6
 _MOST_MARKS = 24  # punctuation marks and clitics that get a class each
 
 
@@ -55,6 +59,8 @@ class ContextRule:
     ) -> None:
         self._english, self._own = english, own
         self._cues = self._own_classes = None
+        # The user's text has its say on the sets that it has met. On others, `fallback` holds.
+        self._mix = self.fallback = _ENGLISH_ONLY if english else _MODEL_ONLY
         if own and (corpus := own.corpus()):
             self._cues = Cues(corpus, confusables, _classifier(english, own.speller), progress)
             self._mix = _WITH_CORPUS if english else _CORPUS_ONLY
@@ -62,30 +68,25 @@ class ContextRule:
             classes = np.array(list(map(_classifier(english, own.speller), own.speller.words)))
             self._own_classes = ClassModel.of(own.speller.model, classes.astype(np.uint8))
             self._mix = _WITH_MODEL
-        else:
-            self._mix = _MODEL_ONLY if own else _ENGLISH_ONLY
-        # With English to fall back on, the user's model speaks on the words that it has met.
         self._met = np.zeros(len(confusables.phrases))
-        if own and english:
+        if own and confusables.phrases:
             ids, bounds = own.speller.spell_all(confusables.phrases)
-            self._met = np.array(
-                [min(c, default=0) for c in np.split(own.counts[ids], bounds[1:-1])]
-            )
+            self._met[:] = [min(c, default=0) for c in np.split(own.counts[ids], bounds[1:-1])]
         self._written = _written_log_probs(english, confusables.phrases)
+        self._contracted = np.array([word.endswith(CLITICS) for word in confusables.phrases], float)
 
     def weigh(self, document: Document, choices: Choices) -> Evidence:
         """The evidence on members of confusion sets."""
         scores, trust = self.scores(document, choices), self.trust(choices)
         evidence: Evidence = {}
         for name, score in scores.items():
-            weight = trust * getattr(self._mix, name) + (1 - trust) * getattr(_ENGLISH_ONLY, name)
+            weight = trust * getattr(self._mix, name) + (1 - trust) * getattr(self.fallback, name)
             source = "your text" if name.startswith("own") else "English"
             evidence[source] = evidence.get(source, 0) + weight * score
         return evidence
 
-    def trust(self, choices: Choices) -> F64 | float:
-        if not (self._own and self._english):
-            return 1.0
+    def trust(self, choices: Choices) -> F64:
+        """For each row, from 0 to 1: how well the user's text knows the words of its site."""
         met = np.add.reduceat(self._met[choices.options], choices.bounds[:-1])
         return choices.by_row(met / (met + _HALF_TRUST))
 
@@ -96,7 +97,10 @@ class ContextRule:
             windows = Windows(english.speller, document, choices)
             scores["ngrams"], scores["spoken"] = windows.in_context(), windows.alone()
             scores["classes"] = windows.score(english.classes.score_ids)
+            scores["company"] = english.company.score(*windows.edges())
             scores["written"] = self._written[choices.options]
+            scores["contraction"] = contracted = self._contracted[choices.options]
+            scores["tone"] = contracted * choices.by_row(tones(english, document, choices))
         if self._own:
             windows = Windows(self._own.speller, document, choices)
             scores["own_ngrams"], scores["own_alone"] = windows.in_context(), windows.alone()
@@ -112,12 +116,10 @@ class ContextRule:
         if own := self._own:
             tokens = own.counts.sum()
             own_share = 0.5 * tokens / (tokens + 200_000) if self._english else 1.0
-            windows, share = Windows(own.speller, document, choices), 1 - own_share
-            fit = windows.in_context() - windows.alone()
-            evidence["your text"] = _TYPO_CONTEXT * own_share * fit
+            evidence["your text"] = own_share * Windows(own.speller, document, choices).fit()
+            share -= own_share
         if english := self._english:
-            windows = Windows(english.speller, document, choices)
-            evidence["English"] = _TYPO_CONTEXT * share * (windows.in_context() - windows.alone())
+            evidence["English"] = share * Windows(english.speller, document, choices).fit()
         return evidence
 
 

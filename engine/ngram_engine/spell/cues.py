@@ -15,7 +15,6 @@ from ngram_engine.runtime.progress import Progress, Step
 from ngram_engine.spell.choices import Choices
 from ngram_engine.spell.confusables import Confusables
 from ngram_engine.spell.words import Words
-from ngram_engine.text.vocabulary import EOS, RESERVED
 
 MOST_TOKENS = 4_000_000  # of a corpus, to learn from
 _WORD, _ENDING, _CLASS = range(3)
@@ -71,8 +70,7 @@ class Cues:
     def _attributes(self, words: Words) -> tuple[U32, I64]:
         """A row for each word, and where each sentence ends."""
         by_type = [(_hash(w), _hash(w[-2:]), self._class_of(w)) for w in words.spellings]
-        ends = np.flatnonzero(words.types == words.spellings.index(RESERVED[EOS]))
-        return np.array(by_type, np.uint32)[words.types], np.append(-1, ends)
+        return np.array(by_type, np.uint32)[words.types], words.sentence_ends()
 
     def _run(
         self, text: tuple[U32, I64], choices: Choices, a: int, b: int, rate: float, scores: F64

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ngram_engine.runtime.arrays import I64, U8
+from ngram_engine.runtime.arrays import I64, U8, U32
 from ngram_engine.spell.pieces import Piece
 from ngram_engine.spell.words import Words
 from ngram_engine.text import character_classes
@@ -37,6 +37,7 @@ class Document:
         self.tokens = tokenizer.split(text, stream=pieces[0].stream)
         self.words = Words.of_tokens(self.tokens.indices, self.tokens.type_words())
         self.hidden = self._hidden()
+        self.spelled: dict[object, tuple[U32, I64]] = {}  # for each `Speller` to keep its work in
         self._opens = np.flatnonzero(self.tokens.indices == OPEN)
         starts = self.tokens.character_offsets(self.tokens.starts[self._opens])
         # Piece i holds the sentences from sentence_bounds[i] up to the next.
@@ -82,6 +83,19 @@ class Document:
         conditions = [capitals == 0, shouted, loud, ~initial, opening & (capitals == 1)]
         shapes = np.select(conditions, [LOWER, SHOUTED, ACRONYM, MIXED, OPENING], NAME)
         return shapes.astype(np.uint8)
+
+    def is_clipped(self, words: I64) -> NDArray[np.bool_]:
+        """Which of these words have an apostrophe for their last letter, as `goin'` has."""
+        stops = self.tokens.stops[self.words.first_tokens[words + 1] - 1].astype(int)
+        ends = self.tokens.data[stops[:, None] + np.arange(-2, 3)]
+        straight, curly = (list(f"in{mark}".encode()) for mark in "'’")
+        return np.asarray((ends[:, :3] == straight).all(1) | (ends == curly).all(1))
+
+    def caseless(self, words: I64) -> NDArray[np.bool_]:
+        """Which of these words are in a text that has lost its capitals, and so hides its names."""
+        starts = self.tokens.character_offsets(self.tokens.starts[self.words.first_tokens[words]])
+        owners = np.searchsorted(self._piece_starts, starts, "right") - 1
+        return np.array([piece.caseless for piece in self.pieces])[owners]
 
     def words_at(self, sentences: I64, tokens: I64) -> I64:
         """The words at those locations that lie in this document."""

@@ -1,43 +1,55 @@
 """Applying the findings that are sure, or showing what that would change."""
 
 import io
+import json
 import os
+import shutil
 from collections import deque
 from collections.abc import Iterable, Iterator
-from itertools import chain, groupby
+from contextlib import contextmanager
+from itertools import chain, groupby, islice
 from operator import attrgetter
-from typing import NamedTuple
+from tempfile import SpooledTemporaryFile, TemporaryDirectory
+from typing import IO, NamedTuple
 
+from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.progress import Progress, silent
 from ngram_engine.spell.checker import Checker
 from ngram_engine.spell.findings import Finding
 from ngram_engine.spell.saving import changed_on_disk, exact_encoding, stamp_of, write_document
-from ngram_engine.text.files import Paths, list_files, read_chunks, read_text, whole_lines
+from ngram_engine.text.files import Paths, list_files, open_bytes, read_chunks, whole_lines
 
 _CONTEXT = 3  # lines on each side of a change, as `diff -u` has
+_IN_MEMORY = 1 << 22  # bytes of a file's findings; the rest wait on disk
+_BATCH = 1024
+_STORED = attrgetter(*Finding.__match_args__[1:-1])  # all but `file` and `explain`
 
 
 class Correction(NamedTuple):
-    """One file and its findings."""
+    """One file and its findings. It holds until the next one is asked for."""
 
     file: str
-    findings: list[Finding]
+    source: str  # the file, or a copy of a pipe, which cannot be read twice
     encoding: str
-    stamp: tuple[int, int] | None = None  # of a file on disk
-    text: str | None = None  # of a pipe, which cannot be read twice
+    stamp: tuple[int, int]
+    spool: IO[str]
+
+    def findings(self) -> Iterator[Finding]:
+        self.spool.seek(0)
+        return (Finding(self.file, *row) for line in self.spool for row in json.loads(line))
 
     def apply(self) -> None:
         """Rewrite the file, if there is anything to fix. A pipe's text goes to standard output."""
-        if self.text is not None:
-            write_document("-", self._fixed(), self.encoding)
-        elif any(finding.sure for finding in self.findings):
-            write_document(self.file, self._fixed(), *exact_encoding(self.file, self.encoding))
+        piped = self.source != self.file
+        if piped or any(finding.sure for finding in self.findings()):
+            encoding = exact_encoding(self.source, self.encoding)
+            write_document("-" if piped else self.file, self._fixed(), *encoding)
 
     def diff(self) -> Iterator[str]:
         """The lines of a unified diff of what `apply` would change, each with its own line end."""
-        if any(finding.sure for finding in self.findings):
+        if any(finding.sure for finding in self.findings()):
             yield from (f"--- {self.file}\n", f"+++ {self.file}\n")
-            mark = exact_encoding(self.file, self.encoding)[1] if self.text is None else ""
+            _, mark = exact_encoding(self.source, self.encoding)
             old, new = (self._lines(chain([mark], c)) for c in (self._original(), self._fixed()))
             yield from _hunks(zip(old, new, strict=True))
 
@@ -46,22 +58,18 @@ class Correction(NamedTuple):
             yield from io.StringIO(block, "\n")
 
     def _original(self) -> Iterator[str]:
-        if self.text is not None:
-            yield self.text
-            return
-        yield from read_chunks(self.file, self.encoding, translate=False)
-        if stamp_of(self.file) != self.stamp:
+        yield from read_chunks(self.source, self.encoding, translate=False)
+        if stamp_of(self.source) != self.stamp:
             raise changed_on_disk(self.file)
 
     def _fixed(self) -> Iterator[str]:
-        edits = deque(finding for finding in self.findings if finding.sure)
-        offset = done = 0
+        edits = (finding for finding in self.findings() if finding.sure)
+        edit, offset, done = next(edits, None), 0, 0
         for chunk in self._original():
             parts = []
-            while edits and edits[0].start < offset + len(chunk):
-                edit = edits.popleft()
+            while edit and edit.start < offset + len(chunk):
                 parts += [chunk[done - offset : edit.start - offset], edit.suggestion]
-                done = edit.end
+                done, edit = edit.end, next(edits, None)
             yield "".join([*parts, chunk[done - offset :]])
             offset += len(chunk)
             done = max(done, offset)
@@ -70,18 +78,42 @@ class Correction(NamedTuple):
 def corrections(
     checker: Checker, paths: Paths, *, encoding: str = "utf-8", progress: Progress = silent
 ) -> Iterator[Correction]:
-    """One for each file that has findings, and for each pipe."""
+    """One for each pipe, and then for each file that has findings."""
     files = {os.path.realpath(file): file for file in reversed(list_files(paths))}
     stamps = {}
     for file in reversed(files.values()):
         if file != "-" and os.path.isfile(file):
             stamps[file] = stamp_of(file)
-        else:
-            text = read_text(file, encoding, translate=False)
-            yield Correction(file, checker.check(text, progress, file=file), encoding, text=text)
+            continue
+        with TemporaryDirectory() as folder:
+            source = os.path.join(folder, "copy")
+            with open_bytes(file) as pipe, open(source, "wb") as copy:
+                shutil.copyfileobj(pipe, copy)
+            found = checker.check_files(source, encoding=encoding, progress=progress)
+            with _known_as(file), _spooled(found) as spool:
+                yield Correction(file, source, encoding, stamp_of(source), spool)
     findings = checker.check_files(stamps, encoding=encoding, progress=progress)
     for file, found in groupby(findings, attrgetter("file")):
-        yield Correction(file, list(found), encoding, stamps[file])
+        with _spooled(found) as spool:
+            yield Correction(file, file, encoding, stamps[file], spool)
+
+
+@contextmanager
+def _known_as(file: str) -> Iterator[None]:
+    """Have errors name the pipe, and not its copy."""
+    try:
+        yield
+    except NgramError as error:
+        error.path = file
+        raise
+
+
+@contextmanager
+def _spooled(findings: Iterator[Finding]) -> Iterator[IO[str]]:
+    with SpooledTemporaryFile(_IN_MEMORY, "w+", encoding="ascii") as spool:
+        while rows := list(map(_STORED, islice(findings, _BATCH))):
+            spool.write(json.dumps(rows) + "\n")
+        yield spool
 
 
 def _hunks(pairs: Iterable[tuple[str, str]]) -> Iterator[str]:

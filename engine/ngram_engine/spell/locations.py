@@ -14,6 +14,7 @@ Location = tuple[int, int]  # sentence from 0; token, where `<s>` is 0
 
 _SEPARATORS = re.compile(r"[\s:,;\"]+")
 _NUMBER = re.compile(r"[0-9]{1,18}")
+_ROW_START = re.compile(r"[\s\"]*[-\d.]++[ \"]*(?:[:,;\t]|[-\d]|$)")
 _MOST_HEADINGS = 3
 
 
@@ -31,7 +32,7 @@ def read_locations(path: StrPath, encoding: str = "utf-8") -> set[Location]:
             locations.update((sentence, token) for token in tokens)
             rows += 1
         elif fields:
-            if rows or _NUMBER.fullmatch(fields[0]) or len(headings) == _MOST_HEADINGS:
+            if rows or _ROW_START.match(line) or len(headings) == _MOST_HEADINGS:
                 raise _malformed(path, number)
             headings.append(number)
     if headings and not rows:
@@ -84,6 +85,8 @@ def evaluate(
     truth: StrPath | Set[Location], predictions: StrPath | Set[Location], encoding: str = "utf-8"
 ) -> Evaluation:
     """Compare two location files, or sets of locations."""
+    if truth == predictions == "-":
+        raise NgramError("standard input can be read only once. Give a file for the other.")
     actual, found = (
         given if isinstance(given, Set) else read_locations(given, encoding)
         for given in (truth, predictions)

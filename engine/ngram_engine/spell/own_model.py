@@ -93,8 +93,10 @@ class OwnModel:
             total = max(total, 1e6)
         entries = []
         for rank, word in enumerate(words):
-            right = Standing.RIGHT if rank < _MOST_OFFERED else Standing.ACCEPTED
-            standing = right if counts[word] >= 2 else once
+            if counts[word] >= 2:
+                standing = Standing.RIGHT if rank < _MOST_OFFERED else Standing.ACCEPTED
+            else:
+                standing = once if rank < _MOST_OFFERED else Standing.HEARD
             entries.append(Entry(word, float(np.log10(counts[word] / total)), standing))
         return Lexicon(lexicon_arrays(entries + personal_entries(personal), progress))
 

@@ -32,7 +32,13 @@ class WordList:
         self._save(lines if _normalise(word) in _words_of(lines) else [*lines, word])
 
     def remove(self, word: str) -> None:
-        self._save([line for line in self._lines() if _normalise(line.strip()) != _normalise(word)])
+        lines = []
+        for line in self._lines():
+            if _normalise(word) not in _words_of([line]):
+                lines.append(line)
+            elif others := sorted(_words_of([line]) - {_normalise(word)}):
+                lines += others
+        self._save(lines)
 
     def _lines(self) -> list[str]:
         """Read afresh for each change, since another run may have made one."""

@@ -12,6 +12,7 @@ from ngram_engine.text.passages import is_stream
 from ngram_engine.text.tokenizer import Tokenizer
 
 PIECE = 1 << 18  # characters
+_PAGES = 5000
 
 # Where to cut, from the best place to the worst. Each finds the last such place.
 _CUTS = [
@@ -35,6 +36,7 @@ class Piece(NamedTuple):
     column: int  # from 1
     text: str  # at its length in the file, but each line end is one `\n`, padded with a space
     stream: bool
+    caseless: bool  # its file opens with pages of running text that have no capital
     prose: str  # what to tokenise: as long as `text`
     hidden: list[Span]  # what is not prose
 
@@ -44,12 +46,13 @@ def cut(file: str, chunks: Iterable[str], tokenizer: Tokenizer) -> Iterator[Piec
     chunks, unwrap = iter(chunks), tokenizer.name == "prose"
     first = next(chunks, "")
     stream, markup = is_stream(first[:PIECE].replace("\r", "\n")), Markup(file)
+    caseless = first[:_PAGES].islower() and first.count(" ", 0, _PAGES) > _PAGES / 8
     cuts = _STREAM_CUTS if stream else _CUTS if unwrap else _CUTS[3:]
     offset, line, column = 0, 1, 1
     for text in _regroup(chain([first], chunks), cuts):
         text = text.replace("\r\n", " \n").replace("\r", "\n")
         prose, hidden = markup.read(text) if unwrap and not stream else (text, [])
-        yield Piece(file, offset, line, column, text, stream, prose, hidden)
+        yield Piece(file, offset, line, column, text, stream, caseless, prose, hidden)
         offset, line = offset + len(text), line + text.count("\n")
         column = len(text) - text.rfind("\n") if "\n" in text else column + len(text)
 

@@ -1,10 +1,7 @@
 """Going through a document's findings: accept, skip, add to the word list, undo, save."""
 
-import re
-from bisect import bisect_left
 from collections import defaultdict
 from functools import cached_property
-from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -21,19 +18,6 @@ if TYPE_CHECKING:
 
 STATES = ("open", "accepted", "skipped", "added")
 _OPEN, _ACCEPTED, _SKIPPED, _ADDED = range(4)
-_LINE_END = re.compile(r"\r\n?|\n")
-
-
-class Mark(NamedTuple):
-    start: int  # columns of the line as it is now, from 0
-    end: int
-    index: int  # type: ignore[assignment]  # of the finding
-    state: str
-
-
-class Line(NamedTuple):
-    text: str
-    marks: list[Mark]
 
 
 class _Action(NamedTuple):
@@ -42,7 +26,7 @@ class _Action(NamedTuple):
 
 
 class Review:
-    """The original text never changes, so findings and line numbers stay as they were."""
+    """The original text never changes, so the findings' places stay as they were."""
 
     def __init__(
         self,
@@ -56,9 +40,6 @@ class Review:
         self._word_list = word_list
         self._stamp = stamp_of(path) if path else None
         self._encoding = exact_encoding(path, encoding) if path else (encoding, "")
-        self._line_starts = [0, *(end.end() for end in _LINE_END.finditer(text)), len(text)]
-        self.line_count = len(self._line_starts) - 1
-        self.longest_line = max(b - a for a, b in pairwise(self._line_starts))
         self._states = bytearray(len(findings))
         self._replacements: dict[int, str] = {}
         self._saved: dict[int, str] = {}
@@ -96,34 +77,6 @@ class Review:
 
     def replacement(self, index: int) -> str | None:
         return self._replacements.get(index)
-
-    def line(self, number: int) -> Line:
-        """Line `number`, from 0, as it is now and without its end."""
-        done, stop = self._line_starts[number : number + 2]
-        stop = done + len(self.original[done:stop].rstrip("\r\n"))
-        parts, marks, width = [], [], 0
-        index = bisect_left(self.findings, done + 1, key=lambda finding: finding.end)
-        while index < len(self.findings) and (finding := self.findings[index]).start < stop:
-            start, end = max(finding.start, done), min(finding.end, stop)
-            shown = self.original[start:end]
-            if index in self._replacements:  # a phrase over a line end is replaced where it starts
-                shown = self._replacements[index] if start == finding.start else ""
-            parts += [self.original[done:start], shown]
-            width += start - done + len(shown)
-            marks.append(Mark(width - len(shown), width, index, self.state(index)))
-            done, index = end, index + 1
-        return Line("".join([*parts, self.original[done:stop]]), marks)
-
-    def next(self, index: int | None = None) -> int | None:
-        """The open finding after `index`, going round at the end; None if all are settled."""
-        found = self._states.find(_OPEN, 0 if index is None else index + 1)
-        found = self._states.find(_OPEN) if found < 0 else found
-        return None if found < 0 else found
-
-    def previous(self, index: int | None = None) -> int | None:
-        found = self._states.rfind(_OPEN, 0, index)
-        found = self._states.rfind(_OPEN) if found < 0 else found
-        return None if found < 0 else found
 
     def accept(self, index: int, replacement: str | None = None) -> None:
         """Put `replacement`, or else the suggestion, in the finding's place."""

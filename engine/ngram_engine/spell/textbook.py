@@ -6,11 +6,12 @@ from itertools import pairwise
 import numpy as np
 
 from ngram_engine.models.count_statistics import CountStatistics
-from ngram_engine.models.count_tables import read_count_tables, statistics_of
+from ngram_engine.models.count_tables import statistics_of
 from ngram_engine.models.training import CountedCorpus
 from ngram_engine.runtime.arrays import F64, I64, U32
 from ngram_engine.spell.choices import Choices
 from ngram_engine.spell.document import Document
+from ngram_engine.spell.tables import read_tables
 from ngram_engine.spell.words import split_clitic
 from ngram_engine.text.files import StrPath
 from ngram_engine.text.vocabulary import MISSING, Vocabulary
@@ -45,23 +46,17 @@ class TextbookRule:
 
     @classmethod
     def of_tables(cls, rule: str, folder: StrPath) -> "TextbookRule":
-        tables, vocabulary = read_count_tables(folder), Vocabulary()
-        firsts, seconds = (
-            vocabulary.encode([pair[side] for pair in tables.bigrams], add=True) for side in (0, 1)
-        )
-        counts = np.fromiter(tables.bigrams.values(), np.int64)
-        keys = firsts.astype(np.int64) << 32 | seconds
-        order = np.argsort(keys)
-        keys, by_key = np.append(keys[order], 1 << 62), np.append(counts[order], 0)
+        vocabulary, bigrams, counts, frequencies, good_turing = read_tables(folder)
 
         def count(firsts: U32, seconds: U32) -> I64:
             asked = firsts.astype(np.int64) << 32 | seconds
-            at = np.searchsorted(keys, asked)
-            return np.where(keys[at] == asked, by_key[at], 0)
+            at = np.minimum(np.searchsorted(bigrams, asked), len(bigrams) - 1)
+            return np.where(bigrams[at] == asked, counts[at], 0)
 
-        statistics = CountStatistics(2, len(np.union1d(firsts, seconds)), tables.frequencies)
-        adjust = statistics.laplace_count if rule == "laplace" else tables.good_turing.__getitem__
-        followers = np.bincount(firsts, counts, len(vocabulary)).astype(np.int64)
+        followers = np.bincount(bigrams >> 32, counts, len(vocabulary)).astype(np.int64)
+        words = int(np.count_nonzero(followers)) + 1  # nothing follows </s>
+        statistics = CountStatistics(2, words, frequencies)
+        adjust = statistics.laplace_count if rule == "laplace" else good_turing.__getitem__
         return cls(vocabulary, count, adjust, followers)
 
     def weigh(self, document: Document, choices: Choices) -> dict[str, F64]:

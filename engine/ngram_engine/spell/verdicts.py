@@ -10,6 +10,7 @@ from ngram_engine.runtime.arrays import F64
 from ngram_engine.spell.choices import Choices
 from ngram_engine.spell.document import Document
 from ngram_engine.spell.findings import Candidate, Finding, in_style_of
+from ngram_engine.spell.words import without_ending
 
 SURE = 0.95  # the confidence at which a finding may be applied unseen
 
@@ -29,11 +30,11 @@ class Verdicts:
         self,
         document: Document,
         flagged: NDArray[np.bool_],
-        parts: list[tuple[int, int]] | None = None,
+        parts: list[int] | None = None,
     ) -> Iterator[tuple[int, Finding]]:
         """(piece, finding), with sentences counted from the piece's start.
 
-        `parts` are the characters of each site's normalised word to spare, at its two ends.
+        With `parts`, a finding is only that one of its word's parts between hyphens.
         """
         choices, sites = self.choices, np.flatnonzero(flagged)
         best = self.best[sites]
@@ -46,12 +47,14 @@ class Verdicts:
         for number, (site, place) in enumerate(zip(sites.tolist(), places, strict=True)):
             owner, line, column, sentence, token, start, end = place
             piece, confidence, option = document.pieces[owner], confidences[number], options[number]
-            if parts:
-                head, tail = parts[site]
-                start, column, end = start + head, column + head, end - tail
+            word = piece.prose[start:end]
+            if parts and not word.isalpha():
+                *before, word = without_ending(word).split("-")[: parts[site] + 1]
+                spared = sum(len(part) + 1 for part in before)
+                start, column, end = start + spared, column + spared, start + spared + len(word)
             # A phrase may run over a line end, which applying it would remove.
             one_line = piece.text.find("\n", start, end) < 0
-            word = " ".join(piece.prose[start:end].split())
+            word = " ".join(word.split())
             suggestion = in_style_of(word, choices.phrases[option], curly[owner]) * (option >= 0)
             where = line, column, sentence, token, piece.offset + start, piece.offset + end
             sure = confidence >= SURE and one_line

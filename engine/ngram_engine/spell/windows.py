@@ -1,7 +1,7 @@
 """Putting each candidate among its neighbours, in the tokens of one model."""
 
 from collections.abc import Callable, Sequence
-from itertools import chain
+from itertools import chain, repeat
 
 import numpy as np
 
@@ -37,6 +37,8 @@ class Speller:
             return (known,)
         if word != (lower := word.lower()):
             return self.spell(lower)
+        if word.isalpha():
+            return (UNK,)
         if is_punctuation(word):
             return (EOS, BOS) if word.startswith(_PAUSES) else ()
         if word[0].isdigit():
@@ -50,17 +52,23 @@ class Speller:
 
     def spell_all(self, words: Sequence[str]) -> tuple[U32, I64]:
         """The words' ids end to end, and the bounds of each word's."""
-        spelled = list(map(self.spell, words))
-        return np.fromiter(chain.from_iterable(spelled), np.uint32), bounds_of(
-            list(map(len, spelled))
-        )
+        whole = np.fromiter(map(self.ids.get, words, repeat(-1)), int, len(words))
+        others = np.flatnonzero(whole < 0)
+        spelled = [self.spell(words[at]) for at in others.tolist()]
+        sizes = np.ones(len(words), int)
+        sizes[others] = list(map(len, spelled))
+        ids = np.repeat(whole, sizes)
+        ids[ids < 0] = list(chain.from_iterable(spelled))
+        return ids.astype(np.uint32), bounds_of(sizes)
 
     def stream(self, document: Document) -> tuple[U32, I64]:
         """`spell_all` of a document. What is not prose is unknown."""
-        ids, bounds = self.spell_all([*document.words.spellings, self.words[UNK]])
-        types = np.where(document.hidden, len(bounds) - 2, document.words.types)
-        sizes = np.diff(bounds)[types]
-        return ids[spread(bounds[types], sizes)], bounds_of(sizes)
+        if self not in document.spelled:
+            ids, bounds = self.spell_all([*document.words.spellings, self.words[UNK]])
+            types = np.where(document.hidden, len(bounds) - 2, document.words.types)
+            sizes = np.diff(bounds)[types]
+            document.spelled[self] = ids[spread(bounds[types], sizes)], bounds_of(sizes)
+        return document.spelled[self]
 
 
 class Windows:
@@ -93,6 +101,13 @@ class Windows:
             scores[rows] = each[:, self._reach :].sum(1)
         return scores
 
+    def edges(self) -> U32:
+        """Four ids for each row, by column: the one before it, its first, its last, the next."""
+        edges, reach = np.empty((4, len(self._lengths)), np.uint32), self._reach
+        for rows, ids in self._groups:
+            edges[:, rows] = ids[:, [reach - 1, reach, -reach - 1, -reach]].T
+        return edges
+
     def in_context(self) -> F64:
         return self.score(lambda ids: self._model.score_ids(ids)[0])
 
@@ -103,3 +118,11 @@ class Windows:
             own = ids[:, self._reach : ids.shape[1] - self._reach]
             scores[rows] = np.maximum(self._model.log_probs[0][own], FLOOR).sum(1)
         return scores
+
+    def fit(self) -> F64:
+        """`in_context` less `alone`. A word by itself, as in a list, has no context to fit."""
+        fits = self.in_context() - self.alone()
+        if self._reach:
+            before, _, _, after = self.edges()
+            fits[(before == BOS) & (after == EOS)] = 0
+        return fits

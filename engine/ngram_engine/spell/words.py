@@ -1,13 +1,16 @@
 """Tokens as words: in lower case, and with their clitics, however they were tokenised."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
 
 from ngram_engine.runtime.arrays import I64
 from ngram_engine.text.tokenizer import Tokenizer
+from ngram_engine.text.vocabulary import EOS, RESERVED
 
 CLITICS = ("n't", "'s", "'m", "'d", "'re", "'ve", "'ll")
+_ENDING = re.compile(r"(?<=.)['’](?:s|d|ll|ve|re)$", re.IGNORECASE)
 
 
 class Words(NamedTuple):
@@ -38,6 +41,10 @@ class Words(NamedTuple):
         first_tokens = np.delete(np.arange(len(types) + 1), hosts + 1)
         return cls(list(numbers), types[first_tokens[:-1]], first_tokens)
 
+    def sentence_ends(self) -> I64:
+        """-1, and then where each `</s>` is."""
+        return np.append(-1, np.flatnonzero(self.types == self.spellings.index(RESERVED[EOS])))
+
 
 def split_clitic(word: str) -> list[str]:
     """A word's tokens, as the prose tokenizer cuts them."""
@@ -45,6 +52,11 @@ def split_clitic(word: str) -> list[str]:
         if word.endswith(clitic) and word != clitic:
             return [word.removesuffix(clitic), clitic]
     return [word]
+
+
+def without_ending(word: str) -> str:
+    """`word` less an ending such as `'s`, which any word may take."""
+    return word if word.isalpha() else _ENDING.sub("", word)
 
 
 def is_punctuation(word: str) -> bool:

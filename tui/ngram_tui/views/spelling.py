@@ -1,10 +1,12 @@
 """Findings, their evidence, and how well a checker did."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from collections.abc import Mapping, Sequence
+from operator import attrgetter
+from typing import TYPE_CHECKING
 
 from ngram_engine.spell.findings import Finding
 from ngram_tui.views.plain import printable
+from ngram_tui.views.rows import LazyRows
 from ngram_tui.views.tables import Column, Grid, facts
 
 if TYPE_CHECKING:
@@ -14,7 +16,6 @@ if TYPE_CHECKING:
     from ngram_engine.spell.locations import Evaluation
     from ngram_engine.spell.measuring import Measurement
 
-Item = TypeVar("Item")
 _PLACE = Column("Line", "d"), Column("Column", "d"), Column("Word"), Column("Suggestion")
 _SCORES = (
     *(Column(title, ",") for title in ("Hits", "False alarms", "Misses")),
@@ -22,32 +23,10 @@ _SCORES = (
 )
 
 
-class _Rows(Sequence[Any], Generic[Item]):
-    """Makes a row only when it is shown."""
-
-    def __init__(self, items: Sequence[Item], row: Callable[[Item], Sequence[Any]]) -> None:
-        self._items, self._row = items, row
-
-    def __len__(self) -> int:
-        return len(self._items)
-
-    def __getitem__(self, at: Any) -> Any:
-        if isinstance(at, slice):
-            return list(map(self._row, self._items[at]))
-        return self._row(self._items[at])
-
-
 def finding_line(finding: Finding) -> str:
     """As editors and build tools read it."""
     f = finding
     return printable(f"{f.file}:{f.line}:{f.column}: {f.word} -> {f.suggestion or '?'}")
-
-
-def findings_grid(findings: Sequence[Finding]) -> Grid:
-    return Grid(
-        [*_PLACE, Column("Kind"), Column("Confidence", ".0%")],
-        _Rows(findings, lambda f: (f.line, f.column, f.word, f.suggestion, f.kind, f.confidence)),
-    )
 
 
 def candidates_grid(finding: Finding) -> Grid:
@@ -70,10 +49,8 @@ def candidates_grid(finding: Finding) -> Grid:
 
 
 def outcomes_grid(outcomes: Sequence["Outcome"]) -> Grid:
-    return Grid(
-        [Column("Outcome"), *_PLACE],
-        _Rows(outcomes, lambda o: (o.verdict, o.line, o.column, o.word, o.suggestion)),
-    )
+    row = attrgetter("verdict", "line", "column", "word", "suggestion")
+    return Grid([Column("Outcome"), *_PLACE], LazyRows(len(outcomes), lambda at: row(outcomes[at])))
 
 
 def _scores(evaluation: "Evaluation") -> tuple[float, ...]:

@@ -13,6 +13,7 @@ from platformdirs import user_cache_path
 from ngram_engine.runtime.errors import NgramError
 
 Value = TypeVar("Value")
+_LARGE = 100_000  # bytes; such a source is known by its size, to save reading it on every start
 
 
 def package_file(package: str, *names: str) -> Path:
@@ -34,8 +35,8 @@ def cached(
     """`sources` are the data and the code that the value comes from: a change there renews it."""
     stamp = xxhash.xxh3_64()
     for source in sources:
-        is_code = source.suffix == ".py"
-        stamp.update(source.read_bytes() if is_code else source.stat().st_size.to_bytes(8))
+        size = source.stat().st_size
+        stamp.update(source.read_bytes() if size < _LARGE else size.to_bytes(8))
     folder = Path(os.environ.get("NGRAM_TUI_CACHE") or user_cache_path("ngram-tui", False))
     path = folder / f"{name}-{stamp.hexdigest()}.cache"
     with suppress(NgramError):  # missing or damaged

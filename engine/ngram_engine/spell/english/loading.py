@@ -13,7 +13,7 @@ from ngram_engine.spell.english.cache import cached, package_file
 from ngram_engine.spell.english.sphinx import read_sphinx
 from ngram_engine.spell.typos.lexicon import Lexicon, lexicon_arrays
 from ngram_engine.spell.windows import Speller
-from ngram_engine.spell.word_classes import ClassModel, induce_classes
+from ngram_engine.spell.word_classes import ClassModel, Company, induce_classes
 from ngram_engine.text.files import open_bytes
 
 _FORMAT = Format("cache", b"\x89NGRAMEN", 1)
@@ -23,6 +23,7 @@ _SPELL = Path(__file__).parents[1]
 class English(NamedTuple):
     speller: Speller
     classes: ClassModel
+    company: Company
     lexicon: Lexicon
 
 
@@ -49,18 +50,21 @@ def _load(progress: Progress) -> English:
     binary = package_file("pocketsphinx", "model", "en-us", "en-us.lm.bin")
     origin = [binary, _SPELL / "english" / "sphinx.py"]
     model = cached("model", origin, lambda: read_sphinx(binary, once), save_model, load_model)
+    grouping = [*origin, _SPELL / "word_classes.py"]
     classes = _cached_arrays(
-        "classes",
-        [*origin, _SPELL / "word_classes.py"],
-        lambda: ClassModel.of(model, induce_classes(model, once))._asdict(),
+        "classes", grouping, lambda: ClassModel.of(model, induce_classes(model, once))._asdict()
     )
-    code = ["english/word_lists.py", "typos/lexicon.py", "typos/keys.py", "typos/letters.py"]
+    company = _cached_arrays(
+        "company", grouping, lambda: Company.of(model, classes["classes"])._asdict()
+    )
+    code = sorted([*_SPELL.glob("english/*.py"), *_SPELL.glob("typos/*.py")])
     lexicon = _cached_arrays(
         "lexicon",
-        [*origin, *word_lists.sources(), *map(_SPELL.joinpath, code)],
+        [*origin, *word_lists.sources(), *code],
         lambda: lexicon_arrays(word_lists.english_entries(model, once), once),
     )
-    return English(Speller(model, whole_contractions=True), ClassModel(**classes), Lexicon(lexicon))
+    speller = Speller(model, whole_contractions=True)
+    return English(speller, ClassModel(**classes), Company(**company), Lexicon(lexicon))
 
 
 def _cached_arrays(name: str, sources: list[Path], build: Callable[[], Arrays]) -> Arrays:

@@ -13,6 +13,7 @@ import numpy as np
 from ngram_engine.models.arpa.assembly import Assembly
 from ngram_engine.models.arpa.entries import Entries
 from ngram_engine.models.language_model import LanguageModel
+from ngram_engine.runtime.array_file import require
 from ngram_engine.runtime.arrays import I64
 from ngram_engine.runtime.errors import NgramError, blaming
 from ngram_engine.runtime.progress import Progress, Step
@@ -44,14 +45,22 @@ class _Records:
 def read_sphinx(path: Path, progress: Progress) -> LanguageModel:
     with blaming(path):
         data = path.read_bytes()
-    if not data.startswith(_MAGIC):
-        raise NgramError("this is not the expected model. Install pocketsphinx again.", path=path)
-    _, words, pairs, triples = _HEADER.unpack_from(data)
+    try:
+        return _read(data, path, progress)
+    except (ValueError, IndexError, struct.error) as error:
+        message = "this is not the expected model. Install pocketsphinx again."
+        raise NgramError(message, path=path) from error
+
+
+def _read(data: bytes, path: Path, progress: Progress) -> LanguageModel:
+    magic, words, pairs, triples = _HEADER.unpack_from(data)
+    require(magic == _MAGIC)
     tables = np.frombuffer(data, "<f4", 3 << _QUANTISED, _HEADER.size).reshape(3, -1) * _TO_LOG10
     unigrams = np.frombuffer(data, _UNIGRAM, words + 1, _HEADER.size + tables.nbytes)
     offset, word_bits = _HEADER.size + tables.nbytes + unigrams.nbytes, words.bit_length()
     middle = _Records(data, offset, pairs, word_bits, _QUANTISED, _QUANTISED, triples.bit_length())
     top = _Records(data, middle.end, triples, word_bits, _QUANTISED)
+    require(struct.unpack_from("<I", data, top.end) == (len(data) - top.end - 4,))
     vocabulary = Vocabulary()
     ids = vocabulary.encode(data[top.end + 4 : -1].decode().split("\0"), add=True)
 

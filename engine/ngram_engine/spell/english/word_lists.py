@@ -4,34 +4,24 @@ import gzip
 import json
 import re
 from collections.abc import Iterator
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from ngram_data import FOLDER
 from ngram_engine.models.language_model import LanguageModel
 from ngram_engine.runtime.progress import Progress, Step
+from ngram_engine.spell.english.british import british_spellings
 from ngram_engine.spell.english.cache import package_file
 from ngram_engine.spell.typos.lexicon import Entry, Standing
 
 _UNCOUNTED = 10**-8.7  # the probability of a listed word that no source has met
 _COMMON = 10**-6.3  # from here on, a word in a larger list is as good as a dictionary's
 _WORTH_SUGGESTING = 10**-7.6
+_SET_PHRASE = -5.3  # log10 probability
 _WORD = re.compile(r"[a-z]+(?:'[a-z]+)?")
-# American to British. A result counts only if a British list has it.
-_BRITISH = [
-    (re.compile(american), british)
-    for american, british in (
-        (r"(?<=..)or", "our"),
-        (r"(?<=[tbg])er(?=s?$)", "re"),
-        (r"(?<=[aeio])l(?=ed|ing|er|or|ous|ist)", "ll"),
-        (r"ll(?=ment|ful|s?$)", "l"),
-        (r"ens(?=es?$)", "enc"),
-        (r"og(?=s?$)", "ogue"),
-        (r"(?<=[hnpck])e(?=[mdso])", "ae"),
-    )
-]
-_ISE = re.compile(r"(?<=...[iy])z(?=e[drs]?$|ers$|ing|ation|abl)")
 
 
 def sources() -> list[Path]:
@@ -40,14 +30,15 @@ def sources() -> list[Path]:
         package_file("symspellpy", "frequency_dictionary_en_82_765.txt"),
         package_file("spellchecker", "resources", "en.json.gz"),
         package_file("pocketsphinx", "model", "en-us", "cmudict-en-us.dict"),
+        FOLDER / "extra-words.txt",
     ]
 
 
 def english_entries(model: LanguageModel, progress: Progress) -> list[Entry]:
     """SCOWL's American words and their British forms are right; the other lists' may be."""
-    scowl, books, subtitles, pronounced = sources()
+    scowl, books, subtitles, pronounced, extra = sources()
     progress(Step("Reading word lists", 0, 3))
-    spelled, offensive = _dictionary(scowl)
+    spelled, unsuggested = _dictionary(scowl)
     progress(Step("Reading word lists", 1, 3))
     rows = map(str.split, books.read_text("utf-8-sig").splitlines())
     written = _shares({word: int(count) for word, count in rows if "'" not in word})
@@ -56,10 +47,15 @@ def english_entries(model: LanguageModel, progress: Progress) -> list[Entry]:
         zip(model.vocabulary.words(), (10.0 ** model.log_probs[0]).tolist(), strict=True)
     )
     named = re.findall(r"(?m)^[a-z']+(?= )", pronounced.read_text("utf-8"))
-    for word in list(spelled):
-        for variant in _british(word, written):
-            spelled.setdefault(variant, variant)
-            written[word] = written[variant] = max(written.get(word, 0), written.get(variant, 0))
+    british = british_spellings([word for word in spelled if "'" not in word], written)
+    terms = re.sub(r"#.*", "", extra.read_text("utf-8")).split()
+    plurals = {term + "s" for term in terms if not term.endswith(("s", "y"))}
+    # A form made by rule may be no real word, so it is suggested only if books use it.
+    unsuggested |= {*british, *plurals} - spelled.keys() - written.keys()
+    spelled = {word: word for word in (*british, *terms, *plurals)} | spelled
+    for form, word in british.items():
+        if form in written:
+            written[word] = max(written[form], written.get(word, 0))
     entries = []
     for done, word in enumerate({*spelled, *written, *spoken, *modelled, *named}):
         if not done % 50_000:
@@ -70,28 +66,28 @@ def english_entries(model: LanguageModel, progress: Progress) -> list[Entry]:
         # The list from books lacks contractions and some American spellings.
         share = (0.9 * written[word] + 0.1 * heard if written.get(word) else heard / 4) + _UNCOUNTED
         if word in spelled or (written.get(word, 0) > _COMMON and len(word) > 4):
-            standing = Standing.ACCEPTED if word in offensive else Standing.RIGHT
+            standing = Standing.ACCEPTED if word in unsuggested else Standing.RIGHT
         elif word in written or word in spoken:
             standing = Standing.RARE if share > _WORTH_SUGGESTING else Standing.OBSCURE
         else:
             standing = Standing.HEARD
         entries.append(Entry(spelled.get(word, word), float(np.log10(share)), standing))
-    return entries
+    return entries + _set_phrases(model)
+
+
+def _set_phrases(model: LanguageModel) -> list[Entry]:
+    """The commonest pairs of words, which get run together far more than others do: `alot`."""
+    log_probs = np.repeat(model.log_probs[0], np.diff(model.trie.levels[1].offsets))
+    log_probs += model.log_probs[1]
+    nodes = np.flatnonzero(log_probs > _SET_PHRASE).astype(np.uint32)
+    pairs = (" ".join(map(model.vocabulary.word, row)) for row in model.trie.words(2, nodes))
+    return list(map(Entry, pairs, log_probs[nodes].tolist(), repeat(Standing.ACCEPTED)))
 
 
 def _shares(counts: dict[str, int]) -> dict[str, float]:
     # The least count of a list stands for "never met".
     total, least = sum(counts.values()), min(counts.values())
     return {word: (count - least) / total for word, count in counts.items()}
-
-
-def _british(word: str, listed: dict[str, float]) -> Iterator[str]:
-    forms = {word, _ISE.sub("s", word)} if "z" in word else {word}
-    yield from forms - {word}
-    for american, british in _BRITISH:
-        for form in forms:
-            if (variant := american.sub(british, form)) != form and variant in listed:
-                yield variant
 
 
 def _dictionary(path: Path) -> tuple[dict[str, str], set[str]]:

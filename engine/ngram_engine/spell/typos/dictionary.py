@@ -1,45 +1,50 @@
 """Which words to doubt, and the few words that each is likeliest to stand for."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ngram_engine.runtime.arrays import F64, I64, U8
-from ngram_engine.spell.choices import bounds_of
+from ngram_engine.runtime.parallel import ranges
+from ngram_engine.spell.typos.compounds import take_apart
 from ngram_engine.spell.typos.letters import code_points
-from ngram_engine.spell.typos.lexicon import Lexicon, Standing
+from ngram_engine.spell.typos.lexicon import Lexicon, Neighbours, Standing
 from ngram_engine.spell.typos.typing_model import Costs, TypingModel
 
 MOST_CANDIDATES = 8
-_FAR_BEHIND = 5.0  # log10: no context makes up for this much
-
-_PREFIXES = re.compile(
-    r"(?:un|re|non|pre|de|sub|mis|co|anti|bio|geo|eco|neo|over|under|inter|intra|multi|micro|"
-    r"macro|nano|neuro|meta|mega|mini|semi|super|hyper|auto|post|pseudo|ultra|cyber|para|poly)"
-)
-_SUFFIXES = re.compile(r"s|e?d|e?rs?|ly|ness|less|like|ish|able|ful|wise|ism|ists?|i[sz]ed?|ing")
-_COMMON_HALF = -6.0  # log10 probability of each half of a compound
+_FAR_BEHIND = 4.5  # log10: no context makes up for this much
+_NEVER_MET = -8.7  # log10 probability
+_BATCH = 4096  # words searched for at once, to bound the memory of their pairs
 
 
 class Weights(NamedTuple):
-    """What speaks for a doubted word as it is written, in log10. Fitted with `Costs`."""
+    """In log10, from tests/benchmarks/fit_typo_weights.py."""
 
-    frequency: float = 0.7
-    letters: float = 0.25
-    by_standing: tuple[float, ...] = (0, 0, 0, 0, -1, -1, -2)
-    new_word: float = -3.0
-    name: float = -0.6  # for suggesting one
+    # For a candidate:
+    frequency: float = 0.78
+    name: float = -1.07  # in place of a word without a capital
+    context: float = 0.6  # as the n-grams have for confusable words
+    # For the word as written:
+    letters: float = 0.03
+    length: float = -4.03
+    listed: float = 0.13  # for its frequency, where a list has it
+    rare: float = -2.57
+    obscure: float = -2.64
+    heard: float = -2.72
+    derived: float = -3.02
+    unlisted: float = -3.05
+    capital: float = 0.73
 
 
-class Shortlist(NamedTuple):
-    """For word i, rows `bounds[i]:bounds[i + 1]`: itself, then its candidates."""
+class Readings(NamedTuple):
+    """Doubted words, and the candidates for each, best first."""
 
-    bounds: I64
     words: list[str]
-    frequency: F64  # log10 evidence
-    typing: F64
+    standings: U8
+    log_probs: F64
+    spellings: F64  # log10 chance that a new word is spelled so
+    candidates: Neighbours
 
 
 class Dictionary:
@@ -55,60 +60,41 @@ class Dictionary:
         ranks = np.where(np.array(standings) == Standing.ACCEPTED, Standing.RIGHT, standings)
         return ranks.min(0).astype(np.uint8), np.max(log_probs, 0)
 
-    def shortlist(self, words: list[str]) -> tuple[Shortlist, U8]:
-        """The candidates, and each word's own standing."""
-        standings, listed = self.look_up(words)
-        derived, (asked, phrases, log_probs) = self._halves(words)
-        standings[derived & (standings == Standing.UNLISTED)] = Standing.DERIVED
-        found = [(asked, phrases, log_probs, np.full(len(asked), self.typing.costs.omitted_space))]
-        typed, weights = code_points(words), self.weights
-        for lexicon in self._lexicons:
-            near = lexicon.near(words)
-            meant = code_points(near.words.tolist())
-            capitals = meant - np.uint32(ord("A")) < 26
-            names = capitals[:, 0] & (meant[:, 1] != ord("'"))
-            meant[capitals] += ord("a") - ord("A")
-            costs = self.typing.cost(typed, near.asked, meant, near.sound_edits)
-            found.append((near.asked, near.words, near.log_probs, costs - weights.name * names))
-        asked, phrases, log_probs, costs = map(np.concatenate, zip(*found, strict=True))
-        rows = _leaders(asked, weights.frequency * log_probs - costs)
-        as_new = weights.new_word + weights.letters * self._lexicons[0].as_new_words(words)
-        written = np.maximum(as_new, weights.frequency * listed)
-        written += np.array(weights.by_standing)[standings]
-        at = np.searchsorted(asked[rows], np.arange(len(words)))
-        return Shortlist(
-            bounds_of(np.bincount(asked[rows], minlength=len(words)) + 1),
-            np.insert(phrases[rows], at, np.array(words, object)).tolist(),
-            np.insert(weights.frequency * log_probs[rows], at, written),
-            np.insert(-costs[rows], at, 0),
-        ), standings
+    def read(self, words: list[str]) -> Readings:
+        standings, log_probs = self.look_up(words)
+        shortlists = []
+        for start, stop in ranges(len(words), _BATCH):
+            batch, some = words[start:stop], standings[start:stop]
+            derived, spaced = take_apart(batch, self.look_up)
+            some[derived & (some == Standing.UNLISTED)] = Standing.DERIVED
+            found = _joined([spaced, *(lexicon.near(batch) for lexicon in self._lexicons)])
+            frequency, typing, _ = self.for_candidates(batch, found)
+            found = found.take(_leaders(found.asked, frequency + typing))
+            shortlists.append(found._replace(asked=found.asked + start))
+        spellings = self._lexicons[0].as_new_words(words)
+        return Readings(words, standings, log_probs, spellings, _joined(shortlists))
 
-    def _halves(self, words: list[str]) -> tuple[np.ndarray, tuple[I64, np.ndarray, F64]]:
-        """Cut each word everywhere: which are made of known parts, and their two-word readings."""
-        asked = np.repeat(np.arange(len(words)), [len(word) - 1 for word in words])
-        heads = [word[:at] for word in words for at in range(1, len(word))]
-        tails = [word[at:] for word in words for at in range(1, len(word))]
-        (head_ranks, head_logs), (tail_ranks, tail_logs) = self.look_up(heads), self.look_up(tails)
-        head_known, tail_known = head_ranks <= Standing.RARE, tail_ranks <= Standing.RARE
-        head_size, tail_size = (
-            np.fromiter(map(len, part), int, len(part)) for part in (heads, tails)
-        )
-        derived = head_known & tail_known & (np.minimum(head_size, tail_size) >= 3)
-        derived &= np.minimum(head_logs, tail_logs) > _COMMON_HALF
-        for cut in np.flatnonzero(tail_known & (tail_size > 3)).tolist():
-            derived[cut] |= bool(_PREFIXES.fullmatch(heads[cut]))
-        for cut in np.flatnonzero(head_known & (head_size > 3)).tolist():
-            derived[cut] |= bool(_SUFFIXES.fullmatch(tails[cut]))
-        # The shorter a half, the commoner it must be: `a lot`, but not `alo t`.
-        two = (head_logs > _least_log_prob(head_size)) & (tail_logs > _least_log_prob(tail_size))
-        two &= head_known & tail_known
-        phrases = [f"{heads[cut]} {tails[cut]}" for cut in np.flatnonzero(two).tolist()]
-        readings = asked[two], np.array(phrases, object), (head_logs + tail_logs)[two]
-        return np.bincount(asked[derived], minlength=len(words)) > 0, readings
+    def for_candidates(self, words: list[str], found: Neighbours) -> tuple[F64, F64, np.ndarray]:
+        """The log10 evidence of frequency and of typing, and which candidates are names."""
+        meant = code_points(found.words, max(map(len, found.words), default=0) + 2)
+        capitals = meant - np.uint32(ord("A")) < 26
+        names = capitals.any(1) & (meant[:, 1] != ord("'"))
+        meant[capitals] += ord("a") - ord("A")
+        costs = self.typing.cost(words, found.asked, meant, found.sound_edits)
+        return self.weights.frequency * found.log_probs, -costs, names
+
+    def for_written(self, readings: Readings) -> F64:
+        """The log10 evidence that each word is right as it is."""
+        w = self.weights
+        by_standing = np.array([0, w.rare, 0, w.obscure, w.heard, w.derived, w.unlisted])
+        lengths = np.log10(np.fromiter(map(len, readings.words), float))
+        listed = np.maximum(readings.log_probs - _NEVER_MET, 0)
+        spelled = w.letters * readings.spellings + w.length * lengths
+        return np.asarray(spelled + w.listed * listed + by_standing[readings.standings])
 
 
-def _least_log_prob(lengths: I64) -> F64:
-    return np.array([0, -2.5, -3.5, -4.5, _COMMON_HALF])[np.minimum(lengths, 4)]
+def _joined(parts: list[Neighbours]) -> Neighbours:
+    return Neighbours(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 def _leaders(asked: I64, scores: F64) -> I64:

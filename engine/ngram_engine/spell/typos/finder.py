@@ -8,33 +8,33 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ngram_engine.runtime.arrays import F64
-from ngram_engine.runtime.parallel import ranges
+from ngram_engine.runtime.arrays import F64, I64, U8
 from ngram_engine.spell.choices import Choices, bounds_of, spread
 from ngram_engine.spell.document import ACRONYM, LOWER, OPENING, SHOUTED, Document
 from ngram_engine.spell.findings import Finding
 from ngram_engine.spell.personal import WordList
-from ngram_engine.spell.typos.dictionary import Dictionary, Shortlist
+from ngram_engine.spell.typos.compounds import PREFIXES
+from ngram_engine.spell.typos.dictionary import Dictionary, Readings
 from ngram_engine.spell.typos.letters import LONGEST
 from ngram_engine.spell.typos.lexicon import Standing
 from ngram_engine.spell.verdicts import Verdicts
+from ngram_engine.spell.words import without_ending
 
 _ENGLISH = re.compile(r"[a-z]+(?:'[a-z]+)?(?:-[a-z]+(?:'[a-z]+)?)*")
 _ANY_LANGUAGE = re.compile(r"[^\W\d_]+(?:['-][^\W\d_]+)*")
 _ROMAN = re.compile(r"m{0,3}(?:c[md]|d?c{0,3})(?:x[cl]|l?x{0,3})(?:i[xv]|v?i{0,3})")
-_ENDING = re.compile(r"(?<=..)'(?:s|d|ll|ve|re)$")
 _SHORTEST = 3
-_LONGEST_ACRONYM = 6
-_BATCH = 2048  # words searched for at once, to bound the memory of their pairs
-# Prior log10 odds that a word of this shape is a name. Any other shape is left alone.
-_NAME_ODDS = {LOWER: 0.0, OPENING: 1.0, SHOUTED: 1.0, ACRONYM: 2.0}
+_LONGEST_ACRONYM = 5
+_PROBABLY_RIGHT = 0.9
+_CHECKED_SHAPES = LOWER, OPENING, SHOUTED, ACRONYM
 
 
 class Suspects(NamedTuple):
     choices: Choices
-    evidence: dict[str, F64]
-    unlisted: NDArray[np.bool_]  # by site: reported even if no candidate is likelier
-    parts: list[tuple[int, int]]  # by site: how many characters to spare at each end
+    readings: Readings
+    which: I64  # by site: its word in `readings`
+    shapes: U8  # by site
+    parts: list[int]  # by site: which of the parts between hyphens is doubted
 
 
 @dataclass(frozen=True)
@@ -47,65 +47,76 @@ class TypoFinder:
         self, document: Document, taken: NDArray[np.bool_], threshold: float
     ) -> Iterator[tuple[int, Finding]]:
         """As `Verdicts.findings`. `taken` are the words that were reported already."""
-        if suspects := self.suspects(document, taken):
-            choices, evidence, unlisted, parts = suspects
-            verdicts = Verdicts("typo", choices, evidence | self.context(document, choices))
-            beaten = (verdicts.log_odds > threshold) & (np.diff(choices.bounds) > 1)
-            yield from verdicts.findings(document, beaten | (unlisted & (threshold <= 0)), parts)
+        if not (suspects := self.suspects(document, taken)):
+            return
+        choices, readings, which, shapes, parts = suspects
+        verdicts = Verdicts("typo", choices, self.weigh(suspects, self.context(document, choices)))
+        flagged = (verdicts.log_odds > threshold) & (np.diff(choices.bounds) > 1)
+        if self.dictionary.english and threshold <= 0:
+            # A word in no dictionary is reported even if no candidate is likelier. One that may
+            # be a coinage, or a name that has lost its capital, must at least be near a word.
+            standings, cased = readings.standings[which], ~document.caseless(choices.starts)
+            unlisted = standings == Standing.UNLISTED
+            near = verdicts.probabilities[choices.bounds[:-1]] < _PROBABLY_RIGHT
+            doubted = np.where(
+                cased, unlisted | near & (standings >= Standing.HEARD), unlisted & near
+            )
+            flagged |= doubted & (shapes == LOWER)
+        yield from verdicts.findings(document, flagged, parts)
 
     def suspects(self, document: Document, taken: NDArray[np.bool_]) -> Suspects | None:
         spellings, types = document.words.spellings, document.words.types
         doubts = _doubtful_parts(spellings, self.dictionary, self.personal)
         sizes = np.zeros(len(spellings), int)
-        sizes[list(doubts)] = [len(part) for part, _, _ in doubts.values()]
+        sizes[list(doubts)] = [len(part) for part, _ in doubts.values()]
         sites = np.flatnonzero((sizes[types] > 0) & ~document.hidden & ~taken)
         shapes = document.shapes[sites]
-        checked = np.isin(shapes, list(_NAME_ODDS))
-        checked &= (shapes != ACRONYM) | (sizes[types[sites]] > _LONGEST_ACRONYM)
+        checked = np.isin(shapes, _CHECKED_SHAPES) & ~document.is_clipped(sites)
+        checked &= ~np.isin(shapes, (ACRONYM, SHOUTED)) | (sizes[types[sites]] > _LONGEST_ACRONYM)
         sites, shapes = sites[checked], shapes[checked]
         if not len(sites):
             return None
         by_site = [doubts[type_] for type_ in types[sites].tolist()]
         numbers: dict[str, int] = {}
-        which = np.array([numbers.setdefault(part, len(numbers)) for part, _, _ in by_site])
-        shortlist, standings = _shortlist(list(numbers), self.dictionary)
-        counts = np.diff(shortlist.bounds)[which]
-        rows = spread(shortlist.bounds[which], counts)
-        choices = Choices(sites, sites + 1, bounds_of(counts), rows, shortlist.words)
-        frequency = shortlist.frequency[rows]
-        frequency[choices.bounds[:-1]] += [_NAME_ODDS[shape] for shape in shapes.tolist()]
-        evidence = {"frequency": frequency, "typing": shortlist.typing[rows]}
-        unlisted = (standings[which] == Standing.UNLISTED) & (shapes == LOWER)
-        parts = [(head, tail) for _, head, tail in by_site]
-        return Suspects(choices, evidence, unlisted & self.dictionary.english, parts)
+        which = np.array([numbers.setdefault(part, len(numbers)) for part, _ in by_site])
+        readings = self.dictionary.read(list(numbers))
+        # The phrases are the written words, and then all their candidates.
+        bounds = bounds_of(np.bincount(readings.candidates.asked, minlength=len(numbers)))
+        counts = np.diff(bounds)[which] + 1
+        options = spread(len(numbers) + bounds[which] - 1, counts)
+        options[bounds_of(counts)[:-1]] = which
+        phrases = [*numbers, *readings.candidates.words]
+        choices = Choices(sites, sites + 1, bounds_of(counts), options, phrases)
+        return Suspects(choices, readings, which, shapes, [number for _, number in by_site])
 
-
-def _shortlist(words: list[str], dictionary: Dictionary) -> tuple[Shortlist, np.ndarray]:
-    batches = [dictionary.shortlist(words[a:b]) for a, b in ranges(len(words), _BATCH)]
-    lists = [shortlist for shortlist, _ in batches]
-    joined = Shortlist(
-        bounds_of(np.concatenate([np.diff(each.bounds) for each in lists])),
-        [word for each in lists for word in each.words],
-        np.concatenate([each.frequency for each in lists]),
-        np.concatenate([each.typing for each in lists]),
-    )
-    return joined, np.concatenate([standings for _, standings in batches])
+    def weigh(self, suspects: Suspects, context: dict[str, F64]) -> dict[str, F64]:
+        """Each row's log10 score, by source of evidence."""
+        choices, readings, _, shapes, _ = suspects
+        dictionary, weights = self.dictionary, self.dictionary.weights
+        frequency, typing, names = dictionary.for_candidates(readings.words, readings.candidates)
+        frequency = np.append(dictionary.for_written(readings), frequency)[choices.options]
+        typing, names = (
+            np.pad(each, (len(readings.words), 0))[choices.options] for each in (typing, names)
+        )
+        frequency[choices.bounds[:-1]] += weights.capital * (shapes != LOWER)
+        typing += weights.name * names * choices.by_row(shapes == LOWER)
+        fits = {source: weights.context * fit for source, fit in context.items()}
+        return {"frequency": frequency, "typing": typing, **fits}
 
 
 def _doubtful_parts(
     spellings: list[str], dictionary: Dictionary, personal: WordList
-) -> dict[int, tuple[str, int, int]]:
-    """By type: its first doubtful part, between hyphens and before `'s`, and its margins."""
+) -> dict[int, tuple[str, int]]:
+    """By type: its first doubtful part, between hyphens and before `'s`, and that part's number."""
     is_word = (_ENGLISH if dictionary.english else _ANY_LANGUAGE).fullmatch
     parts = []
     for type_ in np.flatnonzero(dictionary.look_up(spellings)[0] != Standing.RIGHT).tolist():
         word = spellings[type_]
         if is_word(word) and word not in personal:
-            head = 0
-            for part in (_ENDING.sub("", word) if "'" in word else word).split("-"):
-                if _SHORTEST <= len(part) <= LONGEST and not _ROMAN.fullmatch(part):
-                    parts.append((type_, (part, head, len(word) - head - len(part))))
-                head += len(part) + 1
-    standings, _ = dictionary.look_up([part for _, (part, _, _) in parts])
+            for number, part in enumerate(without_ending(word).split("-")):
+                sized = _SHORTEST <= len(part) <= LONGEST
+                if sized and part not in PREFIXES and not _ROMAN.fullmatch(part):
+                    parts.append((type_, (part, number)))
+    standings, _ = dictionary.look_up([part for _, (part, _) in parts])
     doubted = reversed(np.flatnonzero(standings != Standing.RIGHT).tolist())
     return dict(parts[at] for at in doubted if parts[at][1][0] not in personal)

@@ -3,7 +3,7 @@
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import combinations
 
 import numpy as np
@@ -12,6 +12,7 @@ from ngram_engine.runtime.arrays import I64, U32
 from ngram_engine.spell.typos.letters import code_points
 
 _PREFIX = 7
+_SHORTEST_TO_DROP_MOST = 5
 _FACTORS = np.array([pow(0x9E3779B1, power, 1 << 32) for power in range(1, _PREFIX + 1)], np.uint32)
 
 # In order. X is `sh` or `ch`, T is `th`, and A is a vowel that opens the word.
@@ -21,7 +22,7 @@ _SOUNDS = [
         (r"'", ""),
         (r"\n(?:[kgp](?=n)|w(?=r)|p(?=s))", "\n"),
         (r"ph|ugh(?=s?\n)(?<=[ao]ugh)(?<![hr]ough)", "f"),
-        (r"gh(?![aeiou])|g(?=ns?\n)|b(?<=mb)(?=s?\n)", ""),
+        (r"gh(?![aeiou])|g(?=ns?\n)|(?:b(?<=mb)|n(?<=mn))(?=s?\n)", ""),
         (r"ch(?=[rnl])|ch(?<=sch)", "k"),
         (r"t?ch|sh|[tsc]i(?=[aou]|en)(?<!\n..)|t(?=ur[ea])(?<!\nt)", "X"),
         (r"c(?=[eiy])|z", "s"),
@@ -44,24 +45,40 @@ def sounds(words: Sequence[str]) -> list[str]:
     return listing.split("\n")[1:-1]
 
 
-def keys_of(words: Sequence[str], sounded: Sequence[str]) -> tuple[I64, U32]:
-    """(index of a word, one of its keys), as two arrays."""
-    found = [*_deletions(words, (0, 1, 5)), *_deletions([s.upper() for s in sounded], (0, 5))]
-    return np.concatenate([rows for rows, _ in found]), np.concatenate([keys for _, keys in found])
+def _deletions(most: int) -> U32:
+    """A column for each way to drop up to `most` letters: the hash's factor for each letter."""
+    ways = [gone for count in range(most + 1) for gone in combinations(range(_PREFIX), count)]
+    factors = np.zeros((_PREFIX, len(ways)), np.uint32)
+    for column, gone in enumerate(ways):
+        kept = [at for at in range(_PREFIX) if at not in gone]
+        factors[kept, column] = _FACTORS[: len(kept)]
+    return factors
 
 
-def _deletions(words: Sequence[str], shortest: tuple[int, ...]) -> Iterator[tuple[I64, U32]]:
-    """Hashes of each word's prefix less k letters, for words of `shortest[k]` letters or more."""
-    codes = code_points(words, _PREFIX)
-    lengths = np.count_nonzero(codes, axis=1)
-    for deleted, least in enumerate(shortest):
-        for gone in combinations(range(_PREFIX), deleted):
-            rows = np.flatnonzero(lengths >= max(least, max(gone, default=0) + 1))
-            factors = np.zeros(_PREFIX, np.uint32)
-            factors[[at for at in range(_PREFIX) if at not in gone]] = _FACTORS[: _PREFIX - deleted]
-            yield rows, (codes @ factors)[rows]
+_OF_LETTERS, _OF_SOUNDS = _deletions(2), _deletions(1)
+SOUND_KEY = _OF_LETTERS.shape[1]  # the column of a whole sound's key
 
 
-def letter_sets(codes: U32) -> U32:
-    """A bit for each letter of a row. An edit changes two bits at most."""
-    return np.asarray(np.bitwise_or.reduce((codes > 0) << codes % 32, axis=1), np.uint32)
+def keys_of(words: Sequence[str], sounded: Sequence[str]) -> U32:
+    """A row of keys for each word; 0 is no key."""
+    upper = [sound.upper() for sound in sounded]
+    return np.hstack([_hashes(words, _OF_LETTERS), _hashes(upper, _OF_SOUNDS)])
+
+
+def _hashes(words: Sequence[str], factors: U32) -> U32:
+    codes, dropped = code_points(words, _PREFIX), factors == 0
+    shortest = (dropped * np.arange(1, _PREFIX + 1)[:, None]).max(0)
+    # A short word is too like all others once it has lost as many letters as a long one may.
+    most = dropped.sum(0) == dropped.sum(0).max()
+    shortest[most] = np.maximum(shortest[most], _SHORTEST_TO_DROP_MOST)
+    return np.asarray((codes @ factors) * (np.count_nonzero(codes, axis=1)[:, None] >= shortest))
+
+
+def letter_bags(words: Sequence[str]) -> I64:
+    """A bit for each letter that a word has, and another if it has that letter twice."""
+    once, twice = np.zeros((2, len(words)), np.int64)
+    for codes in code_points(words).T:
+        bits = (codes > 0) << codes % 31
+        twice |= once & bits
+        once |= bits
+    return np.asarray(twice << 31 | once)

@@ -10,9 +10,10 @@ LONGEST = 32  # letters; a longer string is neither doubted nor suggested
 _SYMBOLS = 41  # an alphabet's neighbouring code points stay apart modulo this
 
 
-def code_points(words: Sequence[str], width: int = LONGEST) -> U32:
-    """A row for each word, cut or padded with zeros to `width`."""
-    return np.array(words, f"U{width}").view(np.uint32).reshape(-1, width)
+def code_points(words: Sequence[str] | np.ndarray, width: int | None = None) -> U32:
+    """A row for each word, padded with zeros to the longest, or cut or padded to `width`."""
+    strings = np.asarray(words).astype(f"U{width or ''}")
+    return strings.view(np.uint32).reshape(len(strings), strings.itemsize // 4)
 
 
 def _trigrams(words: Sequence[str]) -> np.ndarray:

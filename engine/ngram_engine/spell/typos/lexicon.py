@@ -13,9 +13,9 @@ from rapidfuzz.process import cpdist
 from ngram_engine.runtime.array_file import Arrays
 from ngram_engine.runtime.arrays import F64, I64, U8
 from ngram_engine.runtime.progress import Progress, Step, silent
-from ngram_engine.spell.choices import spread
-from ngram_engine.spell.typos.keys import keys_of, letter_sets, sounds
-from ngram_engine.spell.typos.letters import LONGEST, code_points, letter_model, spelling_log_probs
+from ngram_engine.spell.typos.index import index_arrays, promising
+from ngram_engine.spell.typos.keys import sounds
+from ngram_engine.spell.typos.letters import LONGEST, letter_model, spelling_log_probs
 from ngram_engine.text.vocabulary import Vocabulary
 
 
@@ -40,8 +40,11 @@ class Neighbours(NamedTuple):
 
     asked: I64
     words: NDArray[np.object_]
-    log_probs: F64
+    log_probs: np.ndarray
     sound_edits: I64
+
+    def take(self, rows: I64) -> "Neighbours":
+        return Neighbours._make(column[rows] for column in self)
 
 
 def lexicon_arrays(entries: Iterable[Entry], progress: Progress = silent) -> Arrays:
@@ -50,34 +53,22 @@ def lexicon_arrays(entries: Iterable[Entry], progress: Progress = silent) -> Arr
     words = sorted(sorted(distinct), key=lambda word: distinct[word].standing)
     listed = [Entry("<unk>", -np.inf, Standing.UNLISTED), *map(distinct.__getitem__, words)]
     offered = words[: sum(entry.standing <= Standing.RARE for entry in listed)]
-    progress(Step("Indexing words", 0, 3))
+    progress(Step("Indexing words", 0, 2))
     sounded = sounds(offered)
-    progress(Step("Indexing words", 1, 3))
-    rows, keys = keys_of(offered, sounded)
-    progress(Step("Indexing words", 2, 3))
-    index = _distinct(keys.astype(np.uint64) << np.uint64(32) | rows.astype(np.uint64))
+    progress(Step("Indexing words", 1, 2))
     return {
         "words": _listing(["<unk>", *words]),
         "log_probs": np.array([entry.log_prob for entry in listed], np.float32),
         "standings": np.array([entry.standing for entry in listed], np.uint8),
         "offered": _listing([distinct[word].word for word in offered]),
         "sounds": _listing(sounded),
-        "lengths": np.array(list(map(len, offered)), np.uint8),
-        "letter_sets": letter_sets(code_points(offered)),
-        "keys": (index >> np.uint64(32)).astype(np.uint32),
-        "holders": index.astype(np.uint32),
+        **index_arrays(offered, sounded),
         "letter_model": letter_model(offered),
     }
 
 
 def _listing(words: list[str]) -> U8:
     return np.frombuffer("\n".join([*words, ""]).encode(errors="replace"), np.uint8)
-
-
-def _distinct(values: np.ndarray) -> np.ndarray:
-    # Several times faster than np.unique, which hashes.
-    values.sort()
-    return values.compress(np.append(True, values[1:] != values[:-1])[: len(values)])
 
 
 class Lexicon:
@@ -104,28 +95,15 @@ class Lexicon:
         """The words within two edits of each string, or a few more if they sound much like it."""
         shown, lowered, word_sounds = self._texts
         sounded, lengths = sounds(strings), np.array(list(map(len, strings)))
-        asked, ids = self._sharing_keys(strings, sounded)
-        reach = 2 + (lengths > 4) + (lengths > 8)
-        differing = letter_sets(code_points(strings))[asked] ^ self._arrays["letter_sets"][ids]
-        possible = np.bitwise_count(differing) <= 4
-        possible &= np.abs(lengths[asked] - self._arrays["lengths"][ids]) <= reach[asked]
-        asked, ids = np.divmod(_distinct(asked[possible] << 32 | ids[possible]), 1 << 32)
+        log_probs = self._arrays["log_probs"][1:]
+        asked, ids = promising(self._arrays, log_probs, strings, sounded)
+        reach = 3 + (lengths > 4) + (lengths > 8)
         edits = _edits(np.array(strings, object)[asked], lowered[ids])
-        within = (edits > 0) & (edits <= reach[asked] + 1)
+        within = (edits > 0) & (edits <= reach[asked])
         asked, ids, edits = asked[within], ids[within], edits[within]
         sound_edits = _edits(np.array(sounded, object)[asked], word_sounds[ids])
-        near = (edits == 1) | (edits + sound_edits <= reach[asked] + 1)
-        log_probs = self._arrays["log_probs"][ids[near] + 1].astype(float)
-        return Neighbours(asked[near], shown[ids[near]], log_probs, sound_edits[near])
-
-    def _sharing_keys(self, strings: Sequence[str], sounded: list[str]) -> tuple[I64, I64]:
-        rows, keys = keys_of(strings, sounded)
-        order = np.argsort(keys)  # rising keys are found several times faster
-        first, last = (
-            np.searchsorted(self._arrays["keys"], keys[order], side) for side in ("left", "right")
-        )
-        holders = self._arrays["holders"][spread(first, last - first)]
-        return np.repeat(rows[order], last - first), holders.astype(np.int64)
+        near = (edits == 1) | (edits + sound_edits <= reach[asked])
+        return Neighbours(asked[near], shown[ids[near]], log_probs[ids[near]], sound_edits[near])
 
 
 def _edits(strings: NDArray[np.object_], words: NDArray[np.object_]) -> I64:

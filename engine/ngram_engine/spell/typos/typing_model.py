@@ -1,37 +1,54 @@
 """How people mistype: the cost, in log10, of writing one string for another."""
 
+import re
+from operator import ne
 from typing import NamedTuple
 
 import numpy as np
 
 from ngram_engine.runtime.arrays import F32, F64, I64, U32, Matrix, Out
 from ngram_engine.runtime.kernels import kernel
-from ngram_engine.spell.typos.letters import LONGEST
+from ngram_engine.spell.typos.letters import code_points
 
 _KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 _VOWELS = "aeiouy"
 _ALIKE = ("ck", "cs", "sz", "kq", "cq", "gj", "fv", "dt", "bp", "mn", "ct", "st", "sx", "uw", "bd")
 _CODES = 128  # all other characters share the last
+# Spelling by sound, or by a rule that has exceptions, is one slip and not several.
+_MISAPPLIED = [
+    (re.compile(wrong, re.MULTILINE), right)
+    for wrong, right in (
+        (r"(?<=[^aeiou\n])ys$", "ies"),
+        (r"(?<=[al])fe?s$", "ves"),
+        (r"ieing$", "ying"),
+        (r"shun(?=s?$)", "tion"),
+        (r"(?<!f)f+", "ph"),
+    )
+]
 
 
 class Costs(NamedTuple):
-    """Fitted to real misspellings in newsgroup posts and product reviews."""
+    """From tests/benchmarks/fit_typo_weights.py."""
 
-    replaced: float = 3.6
-    replaced_vowel: float = 2.2
-    replaced_alike: float = 2.5
-    replaced_nearby_key: float = 2.9
-    omitted: float = 2.1
-    omitted_vowel: float = 1.7
-    omitted_double: float = 1.0
-    omitted_apostrophe: float = 0.6
-    added: float = 3.2
-    added_vowel: float = 2.5
-    added_double: float = 1.7
-    swapped: float = 1.7
-    first_letter: float = 0.8
-    omitted_space: float = 2.6
-    sound: float = 0.5  # for each edit between the two sounds
+    replaced: float = 3.36
+    replaced_vowel: float = 1.87
+    replaced_alike: float = 1.74
+    replaced_nearby_key: float = 2.38
+    omitted: float = 1.22
+    omitted_vowel: float = 1.23
+    omitted_double: float = 0.73
+    omitted_apostrophe: float = 1.56
+    omitted_space: float = 3.7
+    added: float = 2.43
+    added_vowel: float = 2.55
+    added_e: float = 1.84
+    added_double: float = 1.68
+    swapped: float = 1.34
+    by_rule: float = 1.38  # for all of `_MISAPPLIED`
+    first_letter: float = 1.39
+    last_letter: float = 0.69
+    sound: float = 0.3  # for each edit between the two sounds
+    any_sound: float = 0.24  # once, if they differ at all
 
 
 class TypingModel:
@@ -51,16 +68,43 @@ class TypingModel:
         table[:, 0], table[0, :] = costs.omitted, costs.added
         vowels = list(_VOWELS.encode())
         table[vowels, 0], table[0, vowels] = costs.omitted_vowel, costs.added_vowel
-        table[ord("'"), 0] = costs.omitted_apostrophe
+        table[ord("'"), 0], table[ord(" "), 0] = costs.omitted_apostrophe, costs.omitted_space
+        table[0, ord("e")] = costs.added_e
 
-    def cost(self, typed: U32, asked: I64, meant: U32, sound_edits: I64) -> F64:
-        """Of typing row `asked[i]` of `typed` for row i of `meant`. Rows hold code points."""
+    def cost(self, typed: list[str], asked: I64, meant: U32, sound_edits: I64) -> F64:
+        """Of typing `typed[asked[i]]` for row i of `meant`, which holds code points."""
+        costs, respelled = self.costs, _respelled(typed)
+        found = self._edits(code_points(typed), asked, meant)
+        found += costs.sound * sound_edits + costs.any_sound * (sound_edits > 0)
+        rows = np.flatnonzero(np.fromiter(map(ne, typed, respelled), bool)[asked])
+        by_rule = costs.by_rule + self._edits(code_points(respelled), asked[rows], meant[rows])
+        found[rows] = np.minimum(found[rows], by_rule)
+        return found
+
+    def _edits(self, typed: U32, asked: I64, meant: U32) -> F64:
         costs, found = self.costs, np.empty(len(asked))
         special = costs.omitted_double, costs.added_double, costs.swapped
-        grid = np.empty((LONGEST + 1, LONGEST + 1))
+        grid = np.empty((meant.shape[1] + 1, typed.shape[1] + 1))
         _align(typed, asked, meant, self._table, *special, grid, found)
-        first_differs = typed[asked, 0] != meant[:, 0]
-        return np.asarray(found + costs.first_letter * first_differs + costs.sound * sound_edits)
+        # People get a word's first and last letters right, or at worst swap one with the next.
+        ours, theirs = _ends(typed)[:, asked], _ends(meant)
+        for cost, end, inner in (costs.first_letter, 0, 1), (costs.last_letter, 3, 2):
+            swapped = (ours[end] == theirs[inner]) & (ours[inner] == theirs[end])
+            found += cost * ((ours[end] != theirs[end]) & ~swapped)
+        return found
+
+
+def _respelled(words: list[str]) -> list[str]:
+    listing = "\n".join(words)
+    for wrong, right in _MISAPPLIED:
+        listing = wrong.sub(right, listing)
+    return listing.split("\n")
+
+
+def _ends(codes: U32) -> U32:
+    """The first two and last two letters of each row, by column."""
+    rows, last = np.arange(len(codes)), np.count_nonzero(codes, axis=1) - 1
+    return np.array([codes[rows, at] for at in (0, np.minimum(last, 1), last - 1, last)])
 
 
 @kernel
@@ -79,7 +123,7 @@ def _align(
     for pair in range(len(asked)):
         row = asked[pair]
         columns = 0
-        while columns < LONGEST and typed[row, columns]:
+        while columns < typed.shape[1] and typed[row, columns]:
             columns += 1
         i = 0
         a = above = 0
@@ -102,7 +146,7 @@ def _align(
                         other = grid[i - 2, j - 2] + swapped
                         best = other if other < best else best
                 grid[i, j], before = best, b
-            if i == LONGEST or not meant[pair, i]:
+            if i == meant.shape[1] or not meant[pair, i]:
                 break
             above, a, i = a, meant[pair, i], i + 1
         found[pair] = best

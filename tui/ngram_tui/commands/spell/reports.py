@@ -1,5 +1,6 @@
 """What `spell` prints and writes, as the findings come."""
 
+import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext, redirect_stdout
@@ -62,11 +63,12 @@ class Report:
                         correction.apply()
                     else:
                         _show_diff(correction.diff())
-                yield from correction.findings
+                yield from correction.findings()
 
         if apply:
             # A pipe's corrected text takes standard output.
-            with redirect_stdout(sys.stderr) if "-" in files else nullcontext():
+            piped = any(file == "-" or not os.path.isfile(file) for file in files)
+            with redirect_stdout(sys.stderr) if piped else nullcontext():
                 self.show(findings(), fixed=True)
         else:
             for _ in self._counted(findings()):

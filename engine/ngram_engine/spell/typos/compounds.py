@@ -1,0 +1,49 @@
+"""Unlisted words that are made of listed parts: new coinages, or two words run together."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ngram_engine.runtime.arrays import F64, I64, U8
+from ngram_engine.spell.choices import spread
+from ngram_engine.spell.typos.lexicon import Neighbours, Standing
+
+_PREFIXES = (
+    "un re non pre de sub mis co anti bio geo eco neo over under inter intra multi micro macro "
+    "nano neuro meta mega giga mini semi super hyper auto post pseudo ultra cyber para poly tri"
+)
+_SUFFIXES = "s d ed r rs er ers ly ness less like ish able ful wise ism ist ists ised ized ing"
+PREFIXES, SUFFIXES = frozenset(_PREFIXES.split()), frozenset(_SUFFIXES.split())
+_COMMON_HALF = -6.0  # log10 probability of each half of a compound
+
+
+def take_apart(
+    words: list[str], look_up: Callable[[Sequence[str]], tuple[U8, F64]]
+) -> tuple[NDArray[np.bool_], Neighbours]:
+    """Cut each word everywhere: which are made of known parts, and their two-word readings."""
+    lengths = np.fromiter(map(len, words), int)
+    asked = np.repeat(np.arange(len(words)), lengths - 1)
+    head_size = spread(np.ones_like(lengths), lengths - 1)
+    tail_size = lengths[asked] - head_size
+    heads = [word[:at] for word in words for at in range(1, len(word))]
+    tails = [word[at:] for word in words for at in range(1, len(word))]
+    (head_ranks, head_logs), (tail_ranks, tail_logs) = look_up(heads), look_up(tails)
+    head_known, tail_known = head_ranks <= Standing.RARE, tail_ranks <= Standing.RARE
+    derived = head_known & tail_known & (np.minimum(head_size, tail_size) >= 3)
+    derived &= np.minimum(head_logs, tail_logs) > _COMMON_HALF
+    for cut in np.flatnonzero(tail_known & (tail_size > 3)).tolist():
+        derived[cut] |= heads[cut] in PREFIXES
+    for cut in np.flatnonzero(head_known & (head_size > 3)).tolist():
+        derived[cut] |= tails[cut] in SUFFIXES
+    # The shorter a half, the commoner it must be: `a lot`, but not `alo t`.
+    two = (head_logs > _least_log_prob(head_size)) & (tail_logs > _least_log_prob(tail_size))
+    cuts = np.flatnonzero(two & head_known & tail_known)
+    phrases = [f"{heads[cut]} {tails[cut]}" for cut in cuts.tolist()]
+    log_probs = np.maximum((head_logs + tail_logs)[cuts], look_up(phrases)[1])
+    spaced = Neighbours(asked[cuts], np.array(phrases, object), log_probs, np.zeros_like(cuts))
+    return np.bincount(asked[derived], minlength=len(words)) > 0, spaced
+
+
+def _least_log_prob(lengths: I64) -> F64:
+    return np.array([0, -2.5, -3.5, -4.5, _COMMON_HALF])[np.minimum(lengths, 4)]

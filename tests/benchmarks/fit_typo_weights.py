@@ -1,0 +1,107 @@
+"""Refit the typo finder's weights: `python -m tests.benchmarks.fit_typo_weights`.
+
+It prints them for dictionary.py and typing_model.py. The errors are the misspellings in newsgroup
+posts and reviews that `codespell` (pip install it) knows, less any that bench_spell.py asks about.
+"""
+
+import re
+import tarfile
+from collections import Counter
+from importlib.resources import files
+
+import numpy as np
+
+from ngram_engine.spell.building import build_checker
+from ngram_engine.spell.choices import bounds_of
+from ngram_engine.spell.document import Document
+from ngram_engine.spell.pieces import cut
+from ngram_engine.spell.typos.dictionary import Weights
+from ngram_engine.spell.typos.typing_model import Costs, TypingModel
+from tests.benchmarks import spelling_sets as sets
+from tests.benchmarks.conditional_logit import fit
+from tests.shared_data import CORPORA
+
+CLEAN = "ABC rural news", "MASC", "Austen and inaugurals"
+CLEAN_SHARE = 0.3  # the weight of all their doubted words, beside the errors' 1
+
+
+def known_misspellings():
+    """Wrong -> right, or None where it is not to be learnt from."""
+    tested = {m.wrong.lower() for source in (sets.holbrook, sets.wikipedia) for m in source()[1]}
+    lines = (files("codespell_lib") / "data" / "dictionary.txt").read_text("utf-8").splitlines()
+    found = {}
+    for wrong, _, rights in (line.lower().partition("->") for line in lines):
+        # Of several corrections none can be trusted, unless it only restores an apostrophe.
+        first, *others = rights.split(",")
+        usable = wrong not in tested and (not others or first.replace("'", "") == wrong)
+        found[wrong] = first if usable else None
+    return found
+
+
+def careless_text(misspellings):
+    """Up to three real uses of each misspelling, with the words around them."""
+    with tarfile.open(CORPORA / "20news-bydate.tar.xz") as archive:
+        texts = [archive.extractfile(m).read().decode("latin-1") for m in archive if m.isfile()]
+    texts += map(sets.nltk_text, ["webtext/*.txt", "movie_reviews/*/*", "pros_cons/*.txt"])
+    words = re.sub(r"(?m)^\W+", "", "\n".join(texts)).split()
+    seen, excerpts = Counter(), []
+    for at, word in enumerate(word.lower().strip(".,;!?") for word in words):
+        if misspellings.get(word) and seen[word] < 3:
+            seen[word] += 1
+            excerpts.append(" ".join(words[at - 5 : at + 4]))
+    return "\n\n".join(excerpts)
+
+
+class Cases:
+    """A text's doubted words whose right reading, `meant(word)`, is among their rows."""
+
+    def __init__(self, checker, text, meant):
+        document = Document(list(cut("", [text], checker.tokenizer)), checker.tokenizer)
+        self._finder = checker.typos
+        self._suspects = self._finder.suspects(document, np.zeros_like(document.hidden))
+        choices = self._suspects.choices
+        self._context = self._finder.context(document, choices)
+        phrases = np.array([phrase.lower() for phrase in choices.phrases], object)[choices.options]
+        wanted = np.array(list(map(meant, phrases[choices.bounds[:-1]])), object)
+        best = choices.best((right := phrases == choices.by_row(wanted)).astype(float))
+        sites = np.flatnonzero(right[best])
+        print(f"{len(sites):,} of {np.count_nonzero(wanted):,} have their right reading")
+        self._rows, bounds = choices.rows_of(sites)
+        self.sizes, self.ranks = np.diff(bounds), (best - choices.bounds[:-1])[sites]
+        which = self._suspects.which[sites]
+        weights = np.bincount(which)[which] ** -0.5
+        self.weights = weights / weights.sum()
+
+    def scores(self):
+        return sum(self._finder.weigh(self._suspects, self._context).values())[self._rows]
+
+
+def main():
+    checker, misspellings = build_checker(), known_misspellings()
+    prose, dictionary = sets.tuning_prose(), checker.typos.dictionary
+    clean = "\n\n".join(prose[name] for name in CLEAN)
+    errors = Cases(checker, careless_text(misspellings), misspellings.get)
+    right = Cases(checker, clean, lambda word: None if word in misspellings else word)
+
+    def scores(values):
+        dictionary.weights = Weights(*values[: len(Weights._fields)])
+        dictionary.typing = TypingModel(Costs(*values[len(Weights._fields) :]))
+        return np.append(errors.scores(), right.scores())
+
+    bounds = bounds_of(np.append(errors.sizes, right.sizes))
+    wanted = bounds[:-1] + np.append(errors.ranks, right.ranks)
+    weights = np.append(errors.weights, CLEAN_SHARE * right.weights)
+    values = start = np.array([*Weights(), *Costs()])
+    # Scores are linear in the costs for as long as the cheapest alignments stay the same.
+    for _ in range(3):
+        here, steps = scores(values), 0.01 * np.eye(len(values))
+        slopes = np.column_stack([(scores(values + step) - here) / 0.01 for step in steps])
+        # These errors have one correction whatever their context, so they cannot weigh it.
+        slopes[:, Weights._fields.index("context")] = 0
+        values = fit(slopes, here - slopes @ values, bounds, weights, wanted, start, 2e-3)
+    scores(values.round(2).tolist())
+    print(dictionary.weights, dictionary.typing.costs, sep="\n")
+
+
+if __name__ == "__main__":
+    main()

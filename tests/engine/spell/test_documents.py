@@ -1,0 +1,84 @@
+import re
+import textwrap
+import tracemalloc
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ngram_data import SAMPLES
+from ngram_engine import Sentences
+from ngram_engine.spell.building import build_checker
+
+PARAGRAPH = (
+    "I need your advise about the boat. You will recieve the survey, but I do not know weather "
+    "to wait. The hull is in better shape then I feared, and that maybe the only good news."
+)
+SCRAPS = [
+    *("recieve", "Teh", "your advise", "it’s own", "should of", "well-knwon", "e\u0301", "İ", "😀"),
+    *(" ", " ", " ", "\n", "\r\n", "\r", "\t", "\u2028", "\x0c", ". ", "'", "n't", "-", "_", "*"),
+    *("`", "```", "> ", "# ", "<s>", "</s>", "<b>", "[", "](", ")", "    ", "\ufeff", "中", "\\"),
+]
+
+
+@pytest.mark.parametrize("tokenizer", ["prose", "whitespace"])
+@given(st.lists(st.sampled_from(SCRAPS), max_size=40).map("".join), st.sampled_from([16, 1 << 18]))
+def test_a_finding_is_exactly_where_it_says(monkeypatch, tokenizer, text, piece):
+    monkeypatch.setattr("ngram_engine.spell.pieces.PIECE", piece)
+    done = 0
+    for finding in build_checker(tokenizer=tokenizer).check(text):
+        before = re.split(r"\r\n|\r|\n", text[: finding.start])
+        assert (finding.line, finding.column) == (len(before), len(before[-1]) + 1)
+        written = text[finding.start : finding.end]
+        assert done <= finding.start and written.startswith(finding.word.split()[0])
+        assert written == finding.word or not finding.sure
+        done = finding.end
+
+
+def test_a_part_of_a_word_with_decomposed_accents_is_placed_exactly():
+    checker = build_checker(train=Sentences(["übermorgen kaufen wir grüne kleine häuser"] * 9))
+    text = "gru\u0308ne-kliene ha\u0308user"
+    assert [text[f.start : f.end] for f in checker.check(text)] == ["kliene"]
+
+
+@pytest.mark.parametrize("width", [9, 20, 33, 72])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\n> "])
+def test_wrapping_changes_nothing(english, width, end):
+    wrapped = end.join(textwrap.wrap(PARAGRAPH, width))
+    expected, actual = (
+        [(f.word, f.suggestion, f.location, f.confidence) for f in english.check(text)]
+        for text in (PARAGRAPH, wrapped)
+    )
+    assert actual == expected and len(expected) == 5
+
+
+def test_findings_do_not_depend_on_how_a_file_is_cut(english, write, monkeypatch):
+    path = write("essay.md", (SAMPLES / "essay.md").read_text().replace("\n", "\r\n") * 3)
+    whole = list(english.check_files(path))
+    monkeypatch.setattr("ngram_engine.spell.pieces.PIECE", 400)
+    monkeypatch.setattr("ngram_engine.text.files.BLOCK_BYTES", 7)
+    assert list(english.check_files(path)) == whole != []
+
+
+def test_files_checked_together_do_not_touch(english, write):
+    texts = ["```\nan open fence", "I need your", "", "advise. You will recieve it.", "<s>\nteh\n"]
+    paths = [write(f"{number}.md", text) for number, text in enumerate(texts)]
+    apart = [finding for path in paths for finding in english.check_files(path)]
+    assert list(english.check_files(paths)) == apart != []
+
+
+@pytest.mark.parametrize("separator", ["\n\n", " "], ids=["paragraphs", "one line"])
+def test_memory_does_not_grow_with_the_text(english, write, monkeypatch, separator):
+    monkeypatch.setattr("ngram_engine.spell.pieces.PIECE", 1 << 13)
+    monkeypatch.setattr("ngram_engine.text.files.BLOCK_BYTES", 1 << 13)
+    monkeypatch.setattr("ngram_engine.spell.checker.map_parts", map)
+
+    def peak(copies):
+        path = write("long.txt", (PARAGRAPH + separator) * copies)
+        tracemalloc.start()
+        assert sum(1 for _ in english.check_files(path)) == 5 * copies
+        _, most = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+        return most
+
+    assert peak(200) * 1.5 > peak(2000)

@@ -1,0 +1,62 @@
+import codecs
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ngram_data import SAMPLES
+from ngram_engine.runtime.errors import NgramError
+from ngram_engine.spell.building import build_checker
+from ngram_engine.spell.personal import WordList
+from ngram_engine.spell.review import Review
+
+TEXT = "You will recieve it.\r\nI need your advise, and you will recieve mine.\r\n"
+
+
+def test_accept_and_skip(english):
+    review = Review(TEXT, english.check(TEXT))
+    review.accept(1, "help")
+    review.skip(0)
+    assert review.accept_sure() == 1
+    assert list(map(review.state, range(3))) == ["skipped", "accepted", "accepted"]
+    assert review.text == TEXT.replace("advise", "help").replace("recieve mine", "receive mine")
+
+
+@given(st.lists(st.tuples(st.sampled_from(["accept", "skip"]), st.integers(0, 2)), max_size=8))
+def test_undo_retraces_every_step(english, steps):
+    review, before = Review(TEXT, english.check(TEXT)), []
+    for action, index in steps:
+        before.append((review.text, review.remaining))
+        getattr(review, action)(index)
+    for _, index in reversed(steps):
+        assert review.undo() == index
+        assert (review.text, review.remaining) == before.pop()
+    assert review.undo() is None and not review.changed
+
+
+def test_adding_a_word_settles_all_its_findings_until_undone(write):
+    review = Review.open(write("text.txt", TEXT), build_checker())
+    review.add_word(0)
+    assert review.remaining == 1 and "recieve" in WordList()
+    with pytest.raises(NgramError, match="known word"):
+        review.add_word(1)
+    review.undo()
+    assert review.remaining == 3 and "recieve" not in WordList()
+
+
+def test_saving_keeps_the_encoding_and_spares_a_changed_file(english, write):
+    path = write("text.txt", codecs.BOM_UTF16_BE + TEXT.encode("utf-16-be"))
+    review = Review.open(path, english, "utf-16")
+    review.accept(1)
+    review.save()
+    fixed = TEXT.replace("advise", "advice")
+    assert path.read_bytes() == codecs.BOM_UTF16_BE + fixed.encode("utf-16-be")
+    path.write_text("newer")
+    with pytest.raises(NgramError, match="has changed"):
+        review.save()
+    assert path.read_text() == "newer"
+
+
+def test_a_sample_is_never_saved_over(english):
+    with pytest.raises(NgramError, match="no file of your own"):
+        Review.open(SAMPLES / "essay.md", english).save()

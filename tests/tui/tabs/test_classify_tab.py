@@ -26,7 +26,7 @@ async def test_a_label_and_a_cell_lead_to_their_documents_and_back(write, cli):
         await user.press("escape")
         await user.sees("By label")
         await user.view("Matrix")
-        await user.press("j", "enter")
+        await user.press("n", "enter")
         await user.sees("[red] taken for [/b]猫", "1 of 1", "Speaks for")
         await user.until(lambda: user.tab.query_one("#document-evidence").order)
         marks = user.tab.query_one("#document-text")._marks(0, 3)

@@ -37,6 +37,16 @@ def test_wrapping_after_an_edit_is_the_same_as_wrapping_afresh(
     assert [*map(edited.line_opened, rows)] == [*map(fresh.line_opened, rows)]
 
 
+def test_an_edit_in_a_very_long_line_leaves_the_far_rows_alone():
+    old = "猫" * 100_000
+    wrapped = Wrapped(old, 10)
+    wrapped.update(new := old[:50_000] + "cat" + old[50_000:])
+    rows = [new[start:stop] for start, stop in pairwise(wrapped.starts)]
+    assert "".join(rows) == new
+    assert max(map(cell_len, rows)) == 10
+    assert rows[-1] == "猫" * 5
+
+
 @given(st.lists(st.tuples(st.integers(0, 30), st.integers(1, 9))), st.integers(0, 40))
 def test_every_mark_that_touches_a_row_is_found(spans, start):
     marks = [(first, first + length, "") for first, length in spans]

@@ -144,11 +144,11 @@ class GridView(ScrollView, can_focus=True):
         if self.row is not None:
             self.post_message(self.Moved(self, self.row, self.column))
 
-    def move_to_row(self, row: int) -> None:
+    def move_to_row(self, row: int, column: int | None = None) -> None:
         if row not in self.order:
             self._filter = ""
             self._arranged(arrange(self.grid, "", self._sorted, self._falling))
-        self.move_to(self.order.index(row))
+        self.move_to(self.order.index(row), column)
 
     def _reveal(self) -> None:
         width, height = self.scrollable_content_region.size

@@ -1,13 +1,13 @@
 """Cutting a text into rows of a given width, and doing it again only where it has changed."""
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from itertools import accumulate
 
 from rich.cells import cell_len
 
 _STRIDE = 4096  # characters that are compared at a time
-_LINE_END = re.compile(r"\r\n?|\n|\Z")
+_NEARBY = 200  # rows
 _MAYBE_WIDE = re.compile("[^\0-\u10ff]+")
 
 
@@ -37,12 +37,12 @@ class Wrapped:
         if text is old:
             return
         head, tail = _shared_ends(old, text)
-        # Whole lines are wrapped again, from an old line end to one in the shared tail.
-        first = self._ends_line.rfind(1, 0, max(self.row_of(head - 1), 0)) + 1
-        line_end = _LINE_END.search(text, len(text) - tail)
-        assert line_end
-        start, stop, growth = self.starts[first], line_end.end(), len(text) - len(old)
-        last = max(bisect_left(self.starts, stop - growth), first)
+        # Whole lines are wrapped again; but of a very long one, only the rows nearby.
+        before, after = max(self.row_of(head - 1), 0), self.row_of(len(old) - tail)
+        first = max(self._ends_line.rfind(1, 0, before) + 1, before - _NEARBY)
+        last = min(self._ends_line.find(1, after) + 1 or len(self), after + _NEARBY)
+        growth = len(text) - len(old)
+        start, stop = self.starts[first], self.starts[last] + growth
         starts = [*accumulate(_row_lengths(text[start:stop], self.width), initial=start)]
         self._ends_line[first:last] = bytes([text[end - 1] in "\r\n" for end in starts[1:]])
         self.starts[first:] = starts + [at + growth for at in self.starts[last + 1 :]]

@@ -31,20 +31,33 @@ class Results:
             self._drawn[evaluation.predictions[index].label].append(index)
         self.labels = self.confusions = self.matrix = Grid([], [])
         self._names: list[str] = []
+        self._confused: list[tuple[int, int]] = []
         if metrics := evaluation.metrics:
             self._names = metrics.labels
             self.labels = _with_rivals(metrics)
             self.confusions = views.confusions_grid(metrics)
             self.matrix = views.confusion_grid(metrics)
+            rows = {name: row for row, name in enumerate(self._names)}
+            self._confused = [
+                (rows[true], rows[given] + 1) for true, given, _ in metrics.confusions()
+            ]
 
     def of_label(self, row: int) -> Selection:
         label = self._names[row]
         missed, drawn = self._missed[label], self._drawn[label]
+        if not missed and not drawn:
+            return self._of_pair(label, label)
         title = f"{label}: {len(missed):,} missed, then {len(drawn):,} taken for it"
         return Selection(missed + drawn, title)
 
     def of_confusion(self, row: int) -> Selection:
         return self._of_pair(*self.confusions.rows[row][:2])
+
+    def next_cell(self, row: int, column: int, step: int) -> tuple[int, int]:
+        """The next cell of the matrix that holds mistakes, from the commonest down."""
+        cells = self._confused or [(row, column)]
+        at = cells.index((row, column)) + step if (row, column) in cells else 0
+        return cells[at % len(cells)]
 
     def of_cell(self, row: int, column: int) -> Selection:
         """The first column, which names the label, stands for its right answers."""

@@ -68,10 +68,17 @@ class ClassifyTab(Tab):
     ROWS, MORE = settings.ROWS, settings.MORE
     COMMANDS = (
         Command("F8", "compare", "Sweep the textbook rule's n, unit and lam", "Sweep"),
+        Command("n", "cell(1)", "Next confusion in the matrix, from the commonest down"),
+        Command("p", "cell(-1)", "Previous confusion in the matrix"),
         Command("m", "mistakes", "List all the mistakes, the most confident first"),
         Command("d", "documents", "List all the test documents"),
     )
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("m", "mistakes"), Binding("d", "documents")]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("m", "mistakes"),
+        Binding("d", "documents"),
+        Binding("n", "cell(1)"),
+        Binding("p", "cell(-1)"),
+    ]
 
     results: Results | None = None
 
@@ -82,7 +89,7 @@ class ClassifyTab(Tab):
         self._confusions = GridView("Commonest confusions", "confusions", "lists them", _CONFUSIONS)
         self._matrix = GridView("Confusion matrix", "matrix", "lists them", _MATRIX, cells=True)
         self._matrix.hint = (
-            "Rows are true labels, columns predictions · `Enter` lists the documents"
+            "True label by prediction · `n` `p` next, previous confusion · `Enter` its documents"
         )
         self._documents = DocumentsPage(_EMPTY, self.side_runner())
         self._try = TryPage(_EMPTY, self.side_runner())
@@ -172,7 +179,9 @@ class ClassifyTab(Tab):
         self._try.use(evaluation.classifier)
         for title in ("Summary", "Documents", "Try", *_SCORED):
             self.pages.pages[title].fill(bool(metrics) or title not in _SCORED)
-        self._documents.show(evaluation, results.mistakes if metrics else results.documents)
+        self._documents.show(
+            evaluation, results.mistakes if results.mistakes.indices else results.documents
+        )
         self._labels.show(results.labels)
         self._confusions.show(results.confusions)
         self._matrix.show(results.matrix)
@@ -211,6 +220,12 @@ class ClassifyTab(Tab):
         if self.results and selection:
             self._documents.show(self.results.evaluation, selection)
             self.pages.visit(self._documents)
+
+    def action_cell(self, step: int) -> None:
+        if self.results and (row := self._matrix.row) is not None:
+            row, column = self.results.next_cell(row, self._matrix.column, step)
+            self.pages.show(self.pages.pages["Matrix"], focus=True)
+            self._matrix.move_to_row(row, column)
 
     def action_mistakes(self) -> None:
         self._go_to(self.results.mistakes if self.results else None)

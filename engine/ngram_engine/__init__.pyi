@@ -1,5 +1,13 @@
 from .classify.ngram import NGram as NGram
 from .classify.ngram import tuple_all_lengths_count as tuple_all_lengths_count
+from .datasets.convert import Conversion as Conversion
+from .datasets.convert import convert as convert
+from .datasets.documents import Dataset as Dataset
+from .datasets.documents import Document as Document
+from .datasets.gold import with_gold as with_gold
+from .datasets.load import load_dataset as load_dataset
+from .datasets.options import TableOptions as TableOptions
+from .datasets.preview import preview as preview
 from .models.arpa.writing import export_arpa as export_arpa
 from .models.comparison import compare as compare
 from .models.count_tables import corpus_statistics as corpus_statistics

@@ -1,10 +1,8 @@
 """The spelling assignment's statistics, and its three result files."""
 
-import re
-from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple, Unpack
+from typing import Unpack
 
 import numpy as np
 
@@ -12,13 +10,11 @@ from ngram_engine.counts.frequencies import frequencies_of
 from ngram_engine.models.count_statistics import CountStatistics
 from ngram_engine.models.training import CountedCorpus, CountingOptions, count_corpus
 from ngram_engine.runtime.atomic import refuse_overwrite, write_text
-from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.parallel import ranges
 from ngram_engine.runtime.progress import Progress, Step, silent
-from ngram_engine.text.files import Paths, StrPath, list_files, read_lines
+from ngram_engine.text.files import Paths, StrPath, list_files
 
 NGRAMS, FREQUENCIES, GOOD_TURING = "bigrams.txt", "ff.txt", "GTTable.txt"
-_FIELD = re.compile(r"[^ \t]+")
 
 
 def corpus_statistics(
@@ -59,33 +55,3 @@ def _ngram_lines(counted: CountedCorpus, progress: Progress) -> Iterator[str]:
         ngrams = map(" ".join, zip(*words.take(trie.words(trie.order, nodes).T), strict=True))
         yield "".join(map("{}\t{}\n".format, ngrams, counts[nodes].tolist()))
         progress(Step("Writing the tables", stop, len(counts), "n-grams"))
-
-
-class CountTables(NamedTuple):
-    bigrams: dict[tuple[str, str], int]
-    frequencies: dict[int, int]  # C -> N_C
-    good_turing: dict[int, float]  # C -> C*, from C = 0
-
-
-def read_count_tables(folder: StrPath) -> CountTables:
-    """Read what `corpus_statistics` wrote for order 2."""
-    bigrams = {(v, w): int(c) for v, w, c in _rows(Path(folder, NGRAMS), r"\S+ \S+ \d{1,10}")}
-    frequencies = {
-        int(c): int(n) for c, n in _rows(Path(folder, FREQUENCIES), r"\d{1,10} \d{1,10}")
-    }
-    adjusted = _rows(Path(folder, GOOD_TURING), r"\d{1,10} \d+(\.\d*)?([eE][-+]?\d\d?)?")
-    tables = CountTables(bigrams, frequencies, {int(c): float(value) for c, value in adjusted})
-    if Counter(bigrams.values()) != frequencies or {0, *frequencies} - tables.good_turing.keys():
-        message = "the three files do not agree. Write them again with `stats --out`."
-        raise NgramError(message, path=folder)
-    return tables
-
-
-def _rows(path: Path, shape: str) -> Iterator[list[str]]:
-    matches = re.compile(shape, re.ASCII).fullmatch
-    for number, line in enumerate(read_lines(path), 1):
-        if fields := _FIELD.findall(line):
-            if not matches(" ".join(fields)):
-                message = "this line is not as `stats -n 2 --out` writes it. Run that again."
-                raise NgramError(message, path=path, line=number)
-            yield fields

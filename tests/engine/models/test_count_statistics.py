@@ -2,9 +2,8 @@ import math
 
 import pytest
 
-from ngram_engine import NgramError, corpus_statistics
+from ngram_engine import corpus_statistics
 from ngram_engine.models.count_statistics import CountStatistics, fit_line, simple_good_turing
-from ngram_engine.models.count_tables import read_count_tables
 
 
 def test_adjusted_counts_and_masses():
@@ -33,20 +32,14 @@ def test_gale_and_sampsons_results(corpora, name, mass):
     assert list(found.adjusted.values()) == pytest.approx([float(r[2]) for r in rows], rel=1e-6)
 
 
-def test_result_files_come_back(write, tmp_path):
+def test_result_files(write, tmp_path):
     corpus_statistics(write("text", "a b a b\nb\n"), out=tmp_path / "out")
-    tables = read_count_tables(tmp_path / "out")
-    assert tables.bigrams == {
-        ("<s>", "a"): 1, ("<s>", "b"): 1, ("a", "b"): 2, ("b", "a"): 1, ("b", "</s>"): 2
-    }  # fmt: skip
-    assert tables.frequencies == {1: 3, 2: 2}
-    assert tables.good_turing == {0: 3 / 11, 1: 4 / 3, 2: 2}
-    write("out/bigrams.txt", "a b\t2\n")
-    with pytest.raises(NgramError, match="do not agree"):
-        read_count_tables(tmp_path / "out")
-    write("out/ff.txt", "\n1\tmany\n")
-    with pytest.raises(NgramError, match=r"ff\.txt, line 2"):
-        read_count_tables(tmp_path / "out")
+    files = {path.name: path.read_text() for path in (tmp_path / "out").iterdir()}
+    assert files == {
+        "bigrams.txt": "<s> a\t1\n<s> b\t1\na b\t2\nb </s>\t2\nb a\t1\n",
+        "ff.txt": "1\t3\n2\t2\n",
+        "GTTable.txt": f"0\t{3 / 11}\n1\t{4 / 3}\n2\t2.0\n",
+    }
 
 
 def test_the_assignments_reviews(corpora):

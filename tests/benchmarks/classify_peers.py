@@ -1,6 +1,6 @@
 """The peers of the classification benchmark, each run as a process of its own.
 
-    python classify_peers.py sklearn|sklearn-characters|fasttext TRAIN TEST [SAVE]
+    python classify_peers.py sklearn|sklearn-words|sklearn-characters|fasttext TRAIN TEST [SAVE]
     python classify_peers.py predict SAVED LINES
 
 TRAIN and TEST are tables of `label,text`.
@@ -23,16 +23,19 @@ def read(path):
     return texts, labels
 
 
-def scikit_learn(texts, labels, tests, characters_only):
+def scikit_learn(texts, labels, tests, peer):
     from sklearn.feature_extraction.text import TfidfVectorizer
     from sklearn.pipeline import make_pipeline, make_union
     from sklearn.svm import LinearSVC
 
-    if characters_only:
+    words = TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True)
+    if peer == "sklearn-words":
+        features = words
+    elif peer == "sklearn-characters":
         features = TfidfVectorizer(analyzer="char", ngram_range=(1, 2), sublinear_tf=True)
     else:
         features = make_union(
-            TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True),
+            words,
             TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 5), sublinear_tf=True),
         )
     pipeline = make_pipeline(features, LinearSVC()).fit(texts, labels)
@@ -67,7 +70,7 @@ def main(peer, first, second, save=None):
     if peer == "fasttext":
         answers = fast_text(*read(first), tests)
     else:
-        answers, pipeline = scikit_learn(*read(first), tests, peer == "sklearn-characters")
+        answers, pipeline = scikit_learn(*read(first), tests, peer)
         if save:
             Path(save).write_bytes(pickle.dumps(pipeline))
     print(sum(a == b for a, b in zip(answers, truth, strict=True)) / len(truth))

@@ -4,11 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial, reduce
 from typing import Any, NamedTuple
-from unicodedata import normalize
 
 import numpy as np
 
-from ngram_engine.classify.encoding import PIECE, cut_anywhere
+from ngram_engine.classify.encoding import PIECE, canonical, cut_anywhere
 from ngram_engine.classify.evidence import Occurrences, credit, strongest
 from ngram_engine.classify.features import Features
 from ngram_engine.classify.results import BLANK, Explanation, Prediction, rival_of, softmax
@@ -22,6 +21,7 @@ from ngram_engine.text.vocabulary import MISSING
 
 EXPLAINED = 1 << 18  # the characters of a text, from its start, in which evidence is looked for
 _BLOCK_SCORES = 1 << 19  # texts times labels, scored at once
+_MOST_EXPLAINED = 32  # texts in a part, so that a cancel is felt at once
 _SHORT = 1 << 17  # characters scored at once: their nodes stay in the cache
 
 
@@ -51,8 +51,7 @@ class UnitWeights:
         features = nodes[levels, last_tokens] + self.features.firsts[levels]
         distinct, which, times = np.unique(features, return_inverse=True, return_counts=True)
         language, linear = (
-            weights.column(distinct, label) - weights.column(distinct, rival)
-            for weights in (self.language, self.linear)
+            weights.difference(distinct, label, rival) for weights in (self.language, self.linear)
         )
         language[distinct < self.features.firsts[1]] += self.unknown[label] - self.unknown[rival]
         each = (language + linear / times) / np.sqrt(len(tokens))
@@ -109,7 +108,10 @@ class Classifier:
     ) -> Iterator[Sequence[Prediction | Explanation]]:
         """Stream the answers, in order and in batches. A long text may come as its chunks."""
         held = None
-        for found in map_parts(partial(self._answer, explain), self._parts(texts), workers):
+        parts = self._parts(
+            texts, _MOST_EXPLAINED if explain else _BLOCK_SCORES // len(self.labels)
+        )
+        for found in map_parts(partial(self._answer, explain), parts, workers):
             if not isinstance(found, _Counted):
                 yield found
                 continue
@@ -120,17 +122,19 @@ class Classifier:
             yield [self._explain(held.counts, held.start)] if explain else self._decide(held.counts)
             held = None
 
-    def _parts(self, texts: Iterable[str | Iterable[str]]) -> Iterator[list[str] | _Piece]:
+    def _parts(
+        self, texts: Iterable[str | Iterable[str]], most: int
+    ) -> Iterator[list[str] | _Piece]:
         block: list[str] = []
-        room, overhead = _SHORT, 1 + _SHORT * len(self.labels) // _BLOCK_SCORES
+        room = _SHORT
         for text in texts:
             short = isinstance(text, str) and len(text) <= PIECE
-            if block and (room <= 0 or not short):
+            if block and (room <= 0 or len(block) >= most or not short):
                 yield block
                 block, room = [], _SHORT
             if isinstance(text, str) and short:
                 block.append(text)
-                room -= max(len(text), overhead)
+                room -= len(text) + 1
             else:
                 yield from (_Piece(piece, False) for piece in cut_anywhere(text))
                 yield _Piece("", True)
@@ -142,7 +146,13 @@ class Classifier:
     ) -> Sequence[Prediction | Explanation] | _Counted:
         if isinstance(part, _Piece):
             return self._count_piece(part, explain)
-        return list(map(self.explain, part)) if explain else self._decide(self._count(part))
+        counts = self._count(part)
+        if not explain:
+            return self._decide(counts)
+        each = ([rows.part(at, at + 1) for rows in counts] for at in range(len(part)))
+        return [
+            self._explain(rows, text[:EXPLAINED]) for rows, text in zip(each, part, strict=True)
+        ]
 
     def _count_piece(self, piece: _Piece, explain: bool) -> _Counted:
         return _Counted(self._count([piece.text]), piece.text[: EXPLAINED * explain], piece.last)
@@ -166,7 +176,7 @@ class Classifier:
         return Explanation(*ranking[0], self.labels[rival], ranking, evidence)
 
     def _count(self, texts: Sequence[str]) -> list[Rows]:
-        texts = [normalize("NFC", text) for text in texts]
+        texts = list(map(canonical, texts))
         return [unit.features.count(texts) for unit in self.units]
 
     def _probabilities(self, counts: list[Rows]) -> F64:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from unicodedata import normalize
 
 import numpy as np
 
@@ -55,6 +56,11 @@ def cut_anywhere(text: str | Iterable[str], size: int = PIECE) -> Iterator[str]:
             start = stop
         rest = rest[start:]
     yield rest
+
+
+def canonical(text: str) -> str:
+    """One spelling for texts that look the same."""
+    return normalize("NFC", text).replace("\N{NO-BREAK SPACE}", " ")
 
 
 def as_lines(text: str) -> str:

@@ -3,11 +3,10 @@
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
-from unicodedata import normalize
 
 import numpy as np
 
-from ngram_engine.classify.encoding import cut_anywhere
+from ngram_engine.classify.encoding import canonical, cut_anywhere
 from ngram_engine.classify.results import number_labels
 from ngram_engine.runtime.arrays import I64
 from ngram_engine.runtime.errors import NgramError
@@ -46,7 +45,7 @@ class Examples:
         by_author = authors if len(written) >= _FOLDS * len(names) else None
         pieces, piece_targets, groups = [], [], list[Hashable]()
         for i, target in zip(kept, targets.tolist(), strict=True):
-            for piece in cut_anywhere(normalize("NFC", texts[i]), sizes[target]):
+            for piece in cut_anywhere(canonical(texts[i]), sizes[target]):
                 pieces.append(piece)
                 piece_targets.append(target)
                 groups.append((by_author[i],) if by_author and by_author[i] else piece)

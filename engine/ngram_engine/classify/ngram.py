@@ -1,7 +1,7 @@
 """The classification assignment's interface: `NGram` and `tuple_all_lengths_count`."""
 
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import chain, count
@@ -23,6 +23,7 @@ Value = TypeVar("Value")
 # The trie's own markers only keep sequences apart here, so that any item can be a token.
 _UNUSED, _SEPARATOR = object(), object()
 _RESERVED = ("<UNK>", _UNUSED, _SEPARATOR, "<s>", "</s>")
+_WORTH_A_TRIE = 200  # items; fewer are counted before its arrays would be ready
 
 
 def _encode(items: Iterable[Any], reserved: Sequence[Any]) -> tuple[list[Any], U32]:
@@ -48,10 +49,13 @@ def tuple_all_lengths_count(sequence: Iterable[Item], n: int) -> dict[tuple[Item
     >>> tuple_all_lengths_count("aab", 2)
     {('a',): 2, ('b',): 1, ('a', 'a'): 1, ('a', 'b'): 1}
     """
-    items, ids = _encode(sequence, (object(), _UNUSED, _SEPARATOR))
+    run = tuple(sequence)
+    n = min(n, len(run))
+    if len(run) <= _WORTH_A_TRIE or n < 1:
+        spans = ((at, at + k) for k in range(1, n + 1) for at in range(len(run) - k + 1))
+        return dict(Counter(run[start:stop] for start, stop in spans))
+    items, ids = _encode(run, (object(), _UNUSED, _SEPARATOR))
     found: dict[tuple[Item, ...], int] = {}
-    if (n := min(n, len(ids) - 1)) < 1:
-        return found
     counts, _ = _count(ids, len(items), n)
     objects = np.fromiter(items, object, len(items))
     for order, level in enumerate(counts.by_level, 1):
@@ -75,7 +79,7 @@ class NGram:
         self._model: RelativeCounts | None = None
         self._words: list[str] = []
         self._ids: dict[str, int] = {}
-        self._levels: list[tuple[Any, Any, Any]] = []  # offsets, last ids, relative counts
+        self._levels: list[tuple[Any, ...]] = []  # offsets, last ids, relative counts, suffixes
 
     def estimate_from_text(self, traindata: Iterable[Sequence[str]]) -> None:
         """Estimate the model from sentences, each a list of words."""
@@ -94,7 +98,10 @@ class NGram:
         # A memoryview gives Python numbers, several times faster than indexing an array does.
         if self._model:
             arrays = zip(self._model.trie.levels, self._last_ids, self._model.by_level, strict=True)
-            self._levels = [(level.offsets.data, ids.data, p.data) for level, ids, p in arrays]
+            self._levels = [
+                (level.offsets.data, ids.data, p.data, level.suffixes.data)
+                for level, ids, p in arrays
+            ]
 
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "_levels": []}
@@ -114,15 +121,16 @@ class NGram:
         levels, lam, id_of = self._levels, self.lam, self._ids.get
         if not levels:
             raise _not_estimated()
-        gram = [id_of(x, UNK)]
-        probability: float = levels[0][2][gram[0]]
-        node = 0
-        for length in range(1, min(len(context) + 1, self.n)):
-            if node >= 0:  # else a shorter n-gram was unseen, and so is this one
-                gram.insert(0, id_of(context[-length], UNK))
-                node = self._find(gram)
-            probability = lam * levels[length][2][node] + (1 - lam) * probability
-        return probability
+        gram = [id_of(word, UNK) for word in (*context, x)[-self.n :]]
+        probability, weight = 0.0, 1.0
+        while (node := self._find(gram)) < 0:
+            del gram[0]
+            weight *= 1 - lam
+        for _, _, shares, suffixes in levels[len(gram) - 1 : 0 : -1]:
+            probability += weight * lam * shares[node]
+            node, weight = suffixes[node], weight * (1 - lam)
+        unigram: float = levels[0][2][node]
+        return probability + weight * unigram
 
     def cross_entropy(self, text: Sequence[str]) -> float:
         """Bits per token of one sentence, counting `<s>` and `</s>`."""
@@ -144,7 +152,7 @@ class NGram:
         """An n-gram's node, or -1."""
         node = gram[0]
         for depth in range(1, len(gram)):
-            offsets, last_ids, _ = self._levels[depth]
+            offsets, last_ids, _, _ = self._levels[depth]
             stop = offsets[node + 1]
             node = bisect_left(last_ids, gram[depth], offsets[node], stop)
             if node == stop or last_ids[node] != gram[depth]:
@@ -170,7 +178,7 @@ class NGram:
         known = len(gram) == length < len(self._levels) and -1 not in gram
         if not known or (node := self._find(gram) if gram else 0) < 0:
             return _View(tuple, lambda word: 0.0, lambda word: False)
-        offsets, last_ids, shares = self._levels[length]
+        offsets, last_ids, shares, _ = self._levels[length]
         children = range(offsets[node], offsets[node + 1])
 
         def share(word: str) -> float:

@@ -32,7 +32,7 @@ def _blended(unit: str, weights: list[tuple[float, float]], *linear: float) -> R
 
 _BLEND = [
     _blended("word", [(0.3, 0.3), (0.1, 0.15)], 1.6, 0),
-    _blended("character", [(0.3, 0.5), (0.2, 0.3), (0.1, 0.15), (0.1, 0.1), (0.05, 0.1)], 1.4, 0.8),
+    _blended("character", [(0.3, 0.5), (0.2, 0.3), (0.1, 0.15), (0.1, 0.1), (0.05, 0.1)], 1.4, 1.0),
 ]
 
 

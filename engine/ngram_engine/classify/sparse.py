@@ -69,10 +69,11 @@ class Rows(NamedTuple):
         """1 for every entry."""
         return self._replace(values=np.ones_like(self.values))
 
-    def column(self, rows: I64, column: int) -> F64:
-        """One column's value in each of some rows."""
+    def difference(self, rows: I64, first: int, second: int) -> F64:
+        """One column's value less another's, in each of some rows."""
         chosen = self.take(rows)
-        return chosen.sums(chosen.values * (chosen.columns == column))
+        signs = (chosen.columns == first).astype(np.float32) - (chosen.columns == second)
+        return chosen.sums(chosen.values * signs)
 
     def total(self) -> "Rows":
         """All the rows added into one."""

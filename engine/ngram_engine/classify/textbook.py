@@ -172,6 +172,8 @@ def _shares(entropies: F64) -> F64:
 
 
 class TextbookClassifier:
+    """Made by `evaluate_classifier` for a `Textbook` setting."""
+
     def __init__(
         self,
         texts: Sequence[str],

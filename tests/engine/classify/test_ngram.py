@@ -22,7 +22,12 @@ def estimated(n, unit="word", openvocab=True):
     return model
 
 
-def test_tuples_of_characters():
+@pytest.fixture(params=[0, 200], ids=["on the trie", "directly"])
+def both_counters(request, monkeypatch):
+    monkeypatch.setattr("ngram_engine.classify.ngram._WORTH_A_TRIE", request.param)
+
+
+def test_tuples_of_characters(both_counters):
     assert tuple_all_lengths_count("mississippi", 3) == {
         **dict.fromkeys(map(tuple, ["mis", "ipp", "sis", "ppi", "sip"]), 1),
         **dict.fromkeys(map(tuple, ["pi", "ip", "pp", "mi", "m"]), 1),
@@ -31,7 +36,7 @@ def test_tuples_of_characters():
     }
 
 
-def test_tuples_of_words():
+def test_tuples_of_words(both_counters):
     assert tuple_all_lengths_count(HATS[0], 2) == {
         **dict.fromkeys([("hat", "is"), ("in", "the"), ("is", "in"), ("in",), ("is",)], 1),
         **dict.fromkeys([("the", "hat"), ("the",), ("hat",)], 2),
@@ -39,7 +44,7 @@ def test_tuples_of_words():
 
 
 @given(st.lists(st.sampled_from(["a", "</s>", "<UNK>", "", 1, None, (1, 2)])), st.integers(0, 6))
-def test_tuples_of_anything_hashable(items, n):
+def test_tuples_of_anything_hashable(both_counters, items, n):
     assert tuple_all_lengths_count(items, n) == count_tuples(items, n)
 
 

@@ -62,10 +62,10 @@ def test_one_long_file_a_label_is_enough_to_choose_the_blend():
     assert sum(len(held) for _, held in examples.folds(0)) == len(examples.texts) >= 10
 
 
-def test_composed_and_decomposed_accents_are_alike():
+def test_texts_that_look_the_same_are_alike():
     classifier = train_classifier(["café crème", "cafe cream"], ["fr", "en"])
-    composed, decomposed = classifier.predict(["café", unicodedata.normalize("NFD", "café")])
-    assert composed == decomposed
+    spellings = ["un café", unicodedata.normalize("NFD", "un café"), "un\xa0café"]
+    assert len(set(classifier.predict(spellings))) == 1
 
 
 def test_the_confidence_is_calibrated():

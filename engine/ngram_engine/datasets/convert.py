@@ -134,9 +134,9 @@ def _split(collection: Collection, fraction: float, seed: int, progress: Progres
     labels = [collection.entries[document].label for document in documents]
     authors = [collection.entries[document].author or None for document in documents]
     if collection.grouped:
-        _, held = stratified_split(labels, fraction, seed, authors)
+        _, held = stratified_split(labels, fraction, seed, authors, progress)
     else:
-        _, held = hold_out(labels, collection.fingerprints(), authors, fraction, seed)
+        _, held = hold_out(labels, collection.fingerprints(), authors, fraction, seed, progress)
     for position in held:
         collection.sides[documents[position]] = TEST
     note = f"Held out {len(held) / len(documents):.0%} of the documents, with seed {seed}."

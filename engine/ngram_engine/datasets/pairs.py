@@ -46,7 +46,8 @@ def read_pairs(path: str | Path, encoding: str = "utf-8", keys: Collection[str] 
         if len(values) > 1 and separator != " ":
             raise NgramError(
                 f"this row has {len(values) + 1} fields, not 2. "
-                f"Put quotation marks around a value that holds {separator!r}.",
+                "Remove any other column, and put quotation marks around a value that holds "
+                f"{separator!r}.",
                 path=path,
                 line=line,
             )

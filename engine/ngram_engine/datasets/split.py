@@ -5,8 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 
 from ngram_engine.runtime.errors import NgramError
+from ngram_engine.runtime.progress import Progress, Step, silent
 
 Split = tuple[list[int], list[int]]
+_STRIDE = 1 << 16  # items between chances to cancel
 
 
 def check_fraction(fraction: float) -> None:
@@ -22,6 +24,7 @@ def stratified_split(
     fraction: float = 0.2,
     seed: int = 0,
     groups: Sequence[Hashable] | None = None,
+    progress: Progress = silent,
 ) -> Split:
     """The training and test positions, with `fraction` of each label's items held out.
 
@@ -30,6 +33,8 @@ def stratified_split(
     check_fraction(fraction)
     members: dict[Hashable, list[int]] = defaultdict(list)
     for item, group in enumerate(range(len(labels)) if groups is None else groups):
+        if item % _STRIDE == 0:
+            progress(Step("Splitting"))
         members[group].append(item)
     units = list(members.values())
     random.Random(seed).shuffle(units)
@@ -42,7 +47,9 @@ def stratified_split(
     taken: Counter[Hashable] = Counter()
     test: list[int] = []
     too_large = []
-    for unit in units:
+    for done, unit in enumerate(units):
+        if done % _STRIDE == 0:
+            progress(Step("Splitting"))
         if len(unit) == 1:  # the usual case, worth doing without a Counter
             label = labels[unit[0]]
             if taken[label] < quota[label]:
@@ -74,6 +81,7 @@ def hold_out(
     authors: Sequence[Hashable] | None = None,
     fraction: float = 0.2,
     seed: int = 0,
+    progress: Progress = silent,
 ) -> Split:
     """The split that leaks least and still tests something.
 
@@ -81,9 +89,9 @@ def hold_out(
     """
     if authors is not None and any(author is not None for author in authors):
         groups = [(item,) if author is None else author for item, author in enumerate(authors)]
-        train, test = stratified_split(labels, fraction, seed, groups)
+        train, test = stratified_split(labels, fraction, seed, groups, progress)
         testable = {label for label, total in Counter(labels).items() if total * fraction >= 2}
         if test and testable <= {labels[item] for item in test}:
             return train, test
-    train, test = stratified_split(labels, fraction, seed, texts)
-    return (train, test) if test else stratified_split(labels, fraction, seed)
+    train, test = stratified_split(labels, fraction, seed, texts, progress)
+    return (train, test) if test else stratified_split(labels, fraction, seed, None, progress)

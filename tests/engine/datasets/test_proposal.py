@@ -59,6 +59,13 @@ def test_nothing_stands_in_for_missing_labels(load, content):
         load("a.csv", content)
 
 
+def test_the_author_can_be_the_label_but_a_label_is_no_text(rows, load):
+    content = "id,text,author\n" + "".join(f"{n},line {n} here,{'AB'[n % 2]}\n" for n in range(30))
+    assert rows("a.csv", content)[1] == ("B", "line 1 here")
+    with pytest.raises(NgramError, match="holds the text"):
+        load("a.csv", "author,topic\nann,cats\nbo,dogs\nann,cats\n")
+
+
 def test_names_are_not_taken_for_short_texts(write):
     lines = [
         f"Ann Lee{n % 4}\t{['oh dear', 'good day all', 'so so'][n % 3]}\t{'mf'[n % 2]}\n"

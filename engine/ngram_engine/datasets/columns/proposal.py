@@ -66,7 +66,8 @@ class _Chooser:
         if self._is_empty("text"):
             return ()
         wordy = [c for c in self.free if self.profiles[c].words and self.meanings[c][0] != "author"]
-        unclaimed = [c for c in wordy if self.meanings[c][0] in ("", "text")] or wordy
+        unclaimed = [c for c in wordy if self.meanings[c][0] in ("", "text")]
+        unclaimed = unclaimed or [c for c in wordy if self.profiles[c].words >= 3]
         sure = [c for c in self.free if self.meanings[c] == ("text", 0)]  # even if it has no words
         named = self._named("text", wordy) or sure
         # `subject` or `status` may as well hold categories.

@@ -133,7 +133,13 @@ class _Scanner:
             except json.JSONDecodeError as error:
                 line = self._line + self._text.count("\n", self._at, error.pos)
                 cut_short = error.pos > len(self._text) - 12 or "Unterminated" in error.msg
-                if not cut_short or len(self._text) > MAX_LINE or not self._extend():
+                if cut_short and len(self._text) > MAX_LINE:
+                    raise self._source.error(
+                        f"a value is longer than the limit of {MAX_LINE:,} characters. "
+                        "Save the table as JSON Lines, a record a line.",
+                        self._line,
+                    ) from None
+                if not cut_short or not self._extend():
                     raise self._invalid(error.msg.lower(), line) from None
             except (ValueError, RecursionError):
                 raise self._invalid("a value is too long or too deep", self._line) from None

@@ -53,3 +53,31 @@ def test_a_job_that_writes_says_whether_the_cancel_came_in_time():
         release.set()
         finish(job, posted)
         assert isinstance(outcomes[0], Cancelled) if reports_again else outcomes == ["written"]
+
+
+def test_a_cancel_is_reported_before_the_job_has_cleaned_up():
+    lane, posted, outcomes = runner()
+    began, cleaned = threading.Event(), threading.Event()
+
+    def write(job):
+        try:
+            began.set()
+            while True:
+                job(Step("Writing"))
+        finally:
+            cleaned.wait()
+
+    job = lane.start(write, outcomes.append, writes=True, kernels=False)
+    began.wait()
+    lane.cancel()
+    posted.get(timeout=30)()
+    assert [type(outcome) for outcome in outcomes] == [Cancelled]
+    cleaned.set()
+    finish(job, posted)
+    assert len(outcomes) == 1
+
+
+def test_a_fault_in_showing_a_result_is_reported_like_one_in_the_job():
+    lane, posted, outcomes = runner()
+    finish(lane.start(lambda _: 0, lambda zero: 1 / zero, kernels=False), posted)
+    assert [type(outcome) for outcome in outcomes] == [ZeroDivisionError]

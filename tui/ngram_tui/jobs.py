@@ -30,6 +30,7 @@ class Job:
         self.pace = Pace()
         self.began = time.monotonic()
         self.ended = threading.Event()
+        self.on_stop: Callable[[], None] = lambda: None  # before it starts to clean up
         self._post = post
         self._cancel = threading.Event()
 
@@ -47,6 +48,7 @@ class Job:
 
     def __call__(self, step: Step) -> None:
         if self.cancelled:
+            self.on_stop()
             raise Cancelled
         self.pace.update(step if step.stage else Step(self.pace.step.stage))
 
@@ -115,6 +117,7 @@ class Runner:
             except (Exception, Cancelled) as error:
                 finish(self._failed, error)
 
+        job.on_stop = lambda: finish(self._failed, Cancelled())
         job.start(run)
         return job
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+from codecs import BOM_UTF8
 from contextlib import suppress
 from pathlib import Path
 
@@ -20,7 +21,7 @@ def _head(path: Path) -> bytes:
     with suppress(OSError):
         if os.path.isfile(path):
             with path.open("rb") as file:
-                return file.read(_HEAD)
+                return file.read(_HEAD).removeprefix(BOM_UTF8)
     return b""
 
 
@@ -35,9 +36,9 @@ def is_classifier(path: Path) -> bool:
 
 
 def _is_labelled(head: bytes) -> bool:
-    """fastText's lines, or lines that all have a tab between two fields."""
-    lines = head.strip().splitlines()[:-1]
-    tabbed = len(lines) > 2 and all(b"\t" in line.strip() for line in lines)
+    """fastText's lines, or lines that mostly have a tab between two fields."""
+    lines = [*filter(bytes.strip, head.splitlines()[:-1])]
+    tabbed = sum(b"\t" in line.strip() for line in lines) > max(2, len(lines) / 2)
     return tabbed or head.startswith(b"__label__")
 
 

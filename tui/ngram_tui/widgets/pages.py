@@ -42,7 +42,7 @@ class Report(VerticalScroll):
 class Page(Horizontal):
     """One view. Until it is filled it shows `empty`, which says what to do.
 
-    On a tall screen, the view named `companion` is shown below it. With `tables_first`,
+    On a tall screen, the view named `companion` is shown with it. With `tables_first`,
     its tables come before the tab's own exports in the Save dialog.
     """
 

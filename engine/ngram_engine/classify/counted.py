@@ -12,10 +12,10 @@ from ngram_engine.classify.label_models import LabelModel, LanguageModels, estim
 from ngram_engine.classify.linear import Inputs
 from ngram_engine.classify.recipes import Recipe
 from ngram_engine.classify.sparse import Rows
-from ngram_engine.classify.stoppable import map_stoppable
+from ngram_engine.classify.stoppable import map_stoppable, run_stoppable
 from ngram_engine.runtime.arrays import F64, I64
 from ngram_engine.runtime.parallel import map_ranges
-from ngram_engine.runtime.progress import Progress
+from ngram_engine.runtime.progress import Progress, Step
 
 _BLOCK = 1 << 16  # tokens looked up at once
 
@@ -39,7 +39,7 @@ class Counted:
         spans = list(pairwise(sorted({0, *marks, len(texts)})))
         stage = f"Finding {recipe.tokenizer.unit} n-grams"
         blocks = map_ranges(count, spans, stage, progress)
-        (counts,) = map_stoppable(lambda rows, _: Rows.stack(rows), [blocks], stage, "", progress)
+        counts = run_stoppable(lambda: Rows.stack(blocks), Step(stage), progress)
         return cls(recipe, features, encoded, counts)
 
     @property

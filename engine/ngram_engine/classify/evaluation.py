@@ -1,6 +1,7 @@
 """Training a classifier on a dataset and testing it: what `classify` does."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -28,6 +29,7 @@ class Evaluation:
     held_out: bool  # whether the test set was taken from the training data
     metrics: Metrics | None  # None where no true label is known
     notes: list[str]
+    final: Callable[[Progress], Predictor]  # trains on the held-out documents too, if any
 
     def cell(self, true: str, predicted: str) -> list[int]:
         """The documents in one cell of the confusion matrix, most confident first."""
@@ -38,9 +40,10 @@ class Evaluation:
         return self._by_confidence([true not in (None, given) for true, given in self._pairs()])
 
     def save(self, path: str | Path, progress: Progress = silent) -> None:
+        """Write a classifier file. It learns from the held-out documents too."""
         from ngram_engine.classify.classifier_file import save_classifier
 
-        save_classifier(self.classifier, path, progress=progress)
+        save_classifier(self.final(progress), path, progress=progress)
 
     def write_predictions(self, path: str | Path) -> None:
         rows = zip(self.documents, self.predictions, strict=True)
@@ -63,17 +66,19 @@ class Evaluation:
         return sorted(indices, key=lambda index: -(self.predictions[index].confidence or 0))
 
 
-def split_off(documents: list[Document], seed: int) -> tuple[list[Document], list[Document]]:
+def split_off(
+    documents: list[Document], seed: int, progress: Progress = silent
+) -> tuple[list[Document], list[Document]]:
     """The documents to train on, and a stratified fifth to test on."""
     _, texts, labels, authors = ([document[k] for document in documents] for k in range(4))
-    train, test = hold_out(labels, texts, authors, seed=seed)
+    train, test = hold_out(labels, texts, authors, seed=seed, progress=progress)
     return [documents[i] for i in train], [documents[i] for i in test]
 
 
-def with_test_set(dataset: Dataset, seed: int) -> Dataset:
+def with_test_set(dataset: Dataset, seed: int, progress: Progress = silent) -> Dataset:
     if dataset.test:
         return dataset
-    train, test = split_off(dataset.train, seed)
+    train, test = split_off(dataset.train, seed, progress)
     return replace(dataset, train=train, test=test, gold=None)
 
 
@@ -99,8 +104,8 @@ def evaluate_classifier(
     dataset: Dataset, method: Method = DEFAULT, *, seed: int = 0, progress: Progress = silent
 ) -> Evaluation:
     """Train, then label the test set or a hold-out. Only then are the true labels read."""
-    held_out = not dataset.test
-    dataset = with_test_set(dataset, seed)
+    held_out, given = not dataset.test, dataset.train
+    dataset = with_test_set(dataset, seed, progress)
     classifier = train_on(dataset.train, method, seed, progress)
     sizes = Counter(texts_and_labels(dataset.train)[1])
     majority = max(classifier.labels, key=sizes.__getitem__)
@@ -117,12 +122,18 @@ def evaluate_classifier(
     ]
     metrics = None
     if known:
-        truth, given, confidences = zip(*known, strict=True)
+        truth, predicted, confidences = zip(*known, strict=True)
         calibrated = None if isinstance(method, Textbook) else confidences
-        metrics = Metrics.of(classifier.labels, truth, given, majority, calibrated)
+        metrics = Metrics.of(classifier.labels, truth, predicted, majority, calibrated)
     notes = dataset.notes + _notes(dataset, classifier.labels, progress)
     test, trained_on = dataset.test, len(dataset.train)
-    return Evaluation(method, classifier, trained_on, test, predictions, held_out, metrics, notes)
+
+    def final(progress: Progress) -> Predictor:
+        return train_on(given, method, seed, progress) if len(given) > trained_on else classifier
+
+    return Evaluation(
+        method, classifier, trained_on, test, predictions, held_out, metrics, notes, final
+    )
 
 
 def _notes(dataset: Dataset, labels: list[str], progress: Progress) -> list[str]:

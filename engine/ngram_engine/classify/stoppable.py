@@ -47,3 +47,11 @@ def map_stoppable(
     finally:
         stopped.set()
         pool.shutdown(wait=False, cancel_futures=True)
+
+
+def run_stoppable(work: Callable[[], Result], step: Step, progress: Progress) -> Result:
+    """`work()`, for a step that cannot be divided. After a cancel it finishes unheard."""
+    pool = ThreadPoolExecutor(1)
+    future = pool.submit(work)
+    pool.shutdown(wait=False)
+    return _await_result(future, step, progress)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from ngram_engine.classify.evaluation import (
 from ngram_engine.classify.methods import UNITS, Textbook
 from ngram_engine.classify.metrics import Metrics
 from ngram_engine.classify.results import number_labels
+from ngram_engine.classify.stoppable import run_stoppable
 from ngram_engine.classify.textbook import LabelModels, TextBatch, winners
 from ngram_engine.datasets.documents import Dataset
 from ngram_engine.datasets.reports import write_csv
@@ -128,8 +130,9 @@ class Sweep:
         step = Step("Trying settings", len(self.trials), len(self.settings), "settings")
         # Each part carries the batch to its worker, so a cluster gets few and large ones.
         spans = ranges(labels, -(-labels // workers.slots) if workers else 1)
+        n, lams = settings[0].n, [setting.lam for setting in settings]
         for batch in batches:
-            scorer = batch.scorer(settings[0].n, [setting.lam for setting in settings])
+            scorer = run_stoppable(partial(batch.scorer, n, lams), step, progress)
             found = map_parts(scorer.entropies, (models.models[a:b] for a, b in spans), workers)
             for (first, last), part in zip(spans, found, strict=True):
                 entropies[first:last, batch.texts] += part

@@ -19,10 +19,14 @@ from ngram_engine.classify.sparse import Rows
 from ngram_engine.classify.stoppable import map_stoppable
 from ngram_engine.classify.weights import filled
 from ngram_engine.runtime.arrays import F32, F64, I64
+from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.parallel import map_ranges, ranges
 from ngram_engine.runtime.progress import Progress, silent
+from ngram_engine.runtime.workspace import available_memory
 
 _BLOCK = 128  # held-out examples scored at once
+_MAX_CHARACTERS = 1 << 28  # the solver numbers its entries in 32 bits
+_BYTES_A_CHARACTER = 80  # at the least, at the peak of training
 
 
 def train_classifier(
@@ -36,6 +40,7 @@ def train_classifier(
 ) -> Classifier:
     """Learn to label texts. An author's texts are held out together when the blend is chosen."""
     examples = Examples.of(texts, labels, authors)
+    _check_size(sum(map(len, examples.texts)))
     units = [Counted.of(examples.texts, recipe, progress) for recipe in recipes(method)]
     size, targets = len(examples.labels), examples.targets
     components = [component for unit in units for component in unit.recipe.orders.values()]
@@ -58,6 +63,16 @@ def train_classifier(
     weights = fit_blend(components, np.concatenate(scores, 1), np.concatenate(truth), progress)
     blend = {part.name: weight for part, weight in zip(components, weights.tolist(), strict=True)}
     return Classifier(examples.labels, *whole.blended(blend, progress), blend)
+
+
+def _check_size(characters: int) -> None:
+    most = min(_MAX_CHARACTERS, available_memory() // _BYTES_A_CHARACTER)
+    if characters > most:
+        limit = "the limit is" if most == _MAX_CHARACTERS else "the free memory is enough for"
+        raise NgramError(
+            f"the training documents hold {characters:,} characters, and {limit} {most:,}. "
+            "Train on a sample of them; `predict` then labels any amount."
+        )
 
 
 @dataclass

@@ -11,6 +11,7 @@ from scipy.stats import binomtest
 from sklearn import metrics as sk
 
 from ngram_engine import NgramError
+from ngram_engine.classify.classifier_file import load_classifier
 from ngram_engine.classify.evaluation import evaluate_classifier, split_off
 from ngram_engine.classify.metrics import Metrics, calibration_error
 from ngram_engine.classify.sweep import Sweep
@@ -49,6 +50,15 @@ def test_without_a_test_set_a_seeded_stratified_fifth_is_held_out(documents):
     assert len({score.support for score in first.metrics.per_label}) == 1
     assert (first.trained_on, len(first.documents)) == (112, 28)
     assert first.metrics.accuracy > 2 * first.metrics.baseline
+
+
+def test_the_saved_classifier_has_learnt_from_the_held_out_documents(
+    documents, classifier, messages, tmp_path
+):
+    evaluate_classifier(Dataset(documents)).save(tmp_path / "saved")
+    assert load_classifier(tmp_path / "saved").predict(messages[0]) == classifier.predict(
+        messages[0]
+    )
 
 
 def test_test_data_influences_nothing(documents):

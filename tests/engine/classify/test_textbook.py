@@ -41,6 +41,11 @@ def test_a_tie_goes_to_the_first_label_in_sorted_order():
     assert [label for label, _ in classifier.predict(["a b", "", "b b b"])] == ["B"] * 3
 
 
+def test_a_label_with_no_text_never_wins():
+    classifier = TextbookClassifier([" ", "a a b"], ["x", "y"], Textbook(2, "word", 0.8))
+    assert classifier.predict(["a z"])[0].label == "y"
+
+
 def test_the_label_that_knows_fewer_words_wins():
     texts, labels = ["the cat sat on the mat"] * 20 + ["buy now"], ["pets"] * 20 + ["ads"]
     classifier = TextbookClassifier(texts, labels, Textbook(2, "word", 0.8))

@@ -123,6 +123,12 @@ def test_unequal_lists_are_refused():
         train_classifier(["a", "b", "c"], ["x", "y"])
 
 
+def test_more_text_than_memory_holds_is_refused(monkeypatch, messages):
+    monkeypatch.setattr("ngram_engine.classify.training.available_memory", lambda: 8000)
+    with pytest.raises(NgramError, match="the free memory is enough for 100"):
+        train_classifier(*messages)
+
+
 def test_labels_must_be_strings():
     with pytest.raises(NgramError, match="strings"):
         train_classifier(["a", "b"], [0, 1])

@@ -82,6 +82,8 @@ def classify(
         found = evaluate_classifier(dataset, chosen, seed=seed, progress=progress)
         if save:
             found.save(save, progress)
+    if save and found.held_out and found.documents:
+        note(f"Saved {save}, trained again with the held-out documents.")
     if predictions:
         found.write_predictions(predictions)
     if hypotheses and not found.held_out:

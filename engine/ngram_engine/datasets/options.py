@@ -1,5 +1,6 @@
 """How to read a table. Whatever is left unset is worked out from the file."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 
@@ -7,7 +8,7 @@ from dataclasses import dataclass
 class TableOptions:
     """A column is a header name, a path such as `user.gender`, or a 1-based number."""
 
-    text: tuple[str, ...] = ()  # several are joined
+    text: Sequence[str] = ()  # several are joined
     label: str | None = None
     group: str | None = None  # the author: all their posts make one document
     split: str | None = None  # says `train` or `test`
@@ -20,6 +21,10 @@ class TableOptions:
     quotes: bool | None = None  # whether quotation marks enclose fields, or are only text
     sheet: str | None = None
     encoding: str = "utf-8"
+
+    def __post_init__(self) -> None:
+        if isinstance(self.text, str):  # or each of its letters would be a column
+            object.__setattr__(self, "text", (self.text,))
 
 
 DEFAULTS = TableOptions()

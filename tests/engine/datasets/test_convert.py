@@ -304,3 +304,9 @@ def test_text_messages_keep_their_quotation_marks(corpora):
         line.partition("\t")[2].strip() for line in path.read_text("utf-8").strip().split("\n")
     ]
     assert [document.text for document in load_dataset(path).train] == expected
+
+
+def test_one_text_column_may_be_a_bare_name(write):
+    table = write("posts.csv", "title,body,label\nHi,one two,a\nHo,three four,b\n")
+    dataset = load_dataset(table, options=TableOptions(text="title"))
+    assert [document.text for document in dataset.train] == ["Hi", "Ho"]

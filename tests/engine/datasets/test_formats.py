@@ -177,7 +177,7 @@ def test_parquet(load, rows):
 
 def test_parquet_without_pyarrow_gives_the_install_command(load, monkeypatch):
     monkeypatch.setitem(sys.modules, "pyarrow", None)
-    with pytest.raises(NgramError, match=r"pip install 'ngram-tui\[parquet\]'"):
+    with pytest.raises(NgramError, match="pip install pyarrow"):
         load("a.parquet", b"PAR1")
 
 

@@ -23,7 +23,7 @@ def read(source: Source) -> Table:
         from pyarrow import parquet
     except ImportError:
         raise source.error(
-            "reading Parquet needs pyarrow. Install it with: pip install 'ngram-tui[parquet]'"
+            "reading Parquet needs pyarrow. Install it with: pip install pyarrow"
         ) from None
     content = source.seekable()
 

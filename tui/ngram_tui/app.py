@@ -111,8 +111,10 @@ class NgramApp(OrderedKeysApp):
             if answer == "Discard":
                 self._leave()
             elif answer == "Save" and self.screen is self.main:
+                from ngram_tui.tabs.saving import ask_to_save
+
                 await self.main.action_switch(unsaved.NAME)
-                self.main.action_save()
+                ask_to_save(unsaved, then=self.action_quit)
 
         if not isinstance(self.screen, Question):
             question = f"The {unsaved.NAME} tab has changes that are not saved."

@@ -128,6 +128,8 @@ async def test_the_mouse_works():
         ("lm.ARPA.gz", "", "Train"),
         ("lm", "Made by a tool.\n\\data\\\nngram 1=3\n", "Train"),
         ("sms", "ham\tsee you\nspam\twin\n" * 3, "Convert"),
+        ("export.txt", "label;text\n" + "ham;see you, then\n" * 6, "Convert"),
+        ("table.md", "| a | b |\n" * 7, "Spell"),
         ("indented.txt", "\tA paragraph.\n" * 6, "Spell"),
         ("posts.CSV.gz", "", "Convert"),
         ("lines.txt", "__label__a text", "Convert"),

@@ -49,6 +49,16 @@ async def test_unsaved_corrections_are_not_lost_without_a_question(write):
     assert letter.read_text() == "I recieve letters. And parcels.\n"
 
 
+async def test_saving_at_the_quit_question_then_quits(write):
+    letter = write("letter.txt", "I recieve letters.\n")
+    async with using(Path("letter.txt")) as user:
+        await user.sees("1 finding")
+        await user.press("a", "ctrl+q", "s")
+        await user.press("enter")
+        await user.until(lambda: user.app._exit)
+    assert letter.read_text() == "I receive letters.\n"
+
+
 async def test_typed_text_is_checked_and_corrected_in_the_editor(tmp_path):
     async with using() as user:
         await user.press("4", "ctrl+n", *"We need your advise [b] 1 q.")

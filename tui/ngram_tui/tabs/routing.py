@@ -36,10 +36,12 @@ def is_classifier(path: Path) -> bool:
 
 
 def _is_labelled(head: bytes) -> bool:
-    """fastText's lines, or lines that mostly have a tab between two fields."""
+    """fastText's lines, lines that mostly hold a tab, or a separator as often on every line."""
     lines = [*filter(bytes.strip, head.splitlines()[:-1])]
     tabbed = sum(b"\t" in line.strip() for line in lines) > max(2, len(lines) / 2)
-    return tabbed or head.startswith(b"__label__")
+    separators = ({line.count(mark) for line in lines} for mark in b",;|")
+    even = len(lines) > 4 and any(len(counts) == 1 and counts != {0} for counts in separators)
+    return tabbed or even or head.startswith(b"__label__")
 
 
 def tab_for(path: Path) -> str:
@@ -55,6 +57,6 @@ def tab_for(path: Path) -> str:
     suffix = Path(path.stem if packed else path).suffix.lower()
     if (packed and suffix not in _TABLES) or is_model(path) or _head(path).split()[:1] == [b"<s>"]:
         return "Train"
-    if suffix in _TABLES or _is_labelled(_head(path)):
+    if suffix in _TABLES or (suffix not in _PROSE and _is_labelled(_head(path))):
         return "Convert"
     return "Spell" if suffix in _PROSE or os.path.getsize(path) <= _LONGEST_DOCUMENT else "Train"

@@ -1,6 +1,7 @@
 """Saving a tab's results: choosing what and where, and never losing a file to it."""
 
 import os
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -22,13 +23,13 @@ from ngram_tui.widgets.save_dialog import SaveDialog
 _REPORT_WIDTH = 100
 
 
-def ask_to_save(tab: Tab) -> None:
+def ask_to_save(tab: Tab, then: Callable[[], object] = lambda: None) -> None:
     panels = [panel for page in tab.pages.shown if page.filled for panel in page.query(".panel")]
     shown = [_table_export(p) for p in panels if isinstance(p, GridView) and p.grid.columns]
     shown += [_report_export(p) for p in panels if isinstance(p, Report) and p.display]
     exports = shown + tab.exports() if tab.pages.current.tables_first else tab.exports() + shown
     if exports:
-        tab.app.push_screen(SaveDialog(exports), partial(_chosen, tab))
+        tab.app.push_screen(SaveDialog(exports), partial(_chosen, tab, then))
     else:
         tab.refuse("There is nothing to save yet. Ctrl+R runs the tab.")
 
@@ -57,7 +58,7 @@ def _write_table(grid: Grid, order: list[int], path: Path, progress: Progress) -
     write_csv(path, map(cells, range(len(order)), order), [c.title for c in grid.columns])
 
 
-def _chosen(tab: Tab, choice: tuple[Export, Path] | None) -> None:
+def _chosen(tab: Tab, then: Callable[[], object], choice: tuple[Export, Path] | None) -> None:
     if not choice:
         return
     export, path = choice
@@ -73,6 +74,7 @@ def _chosen(tab: Tab, choice: tuple[Export, Path] | None) -> None:
     def saved(_: object) -> str:
         if export.saved:
             export.saved()
+        tab.call_later(then)
         return f"Saved {shorten(path)}"
 
     def write(answer: str | None = "Replace") -> None:

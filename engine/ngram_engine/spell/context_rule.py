@@ -1,6 +1,7 @@
 """The context rule: how well each candidate fits the words on both sides of it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -15,10 +16,11 @@ from ngram_engine.spell.document import Document
 from ngram_engine.spell.english.loading import English
 from ngram_engine.spell.english.tone import tones
 from ngram_engine.spell.own_model import OwnModel
+from ngram_engine.spell.typos.lexicon import Standing
 from ngram_engine.spell.windows import FLOOR, Speller, Windows
 from ngram_engine.spell.word_classes import CLASSES, ClassModel
 from ngram_engine.spell.words import CLITICS, is_punctuation
-from ngram_engine.text.vocabulary import RESERVED
+from ngram_engine.text.vocabulary import RESERVED, UNK
 
 Evidence = dict[str, F64]  # source -> each row's log10 odds
 
@@ -119,7 +121,11 @@ class ContextRule:
             evidence["your text"] = own_share * Windows(own.speller, document, choices).fit()
             share -= own_share
         if english := self._english:
-            evidence["English"] = share * Windows(english.speller, document, choices).fit()
+            # The model has met common misspellings in fitting places, which is no proof of them.
+            unlisted = english.lexicon.look_up(choices.phrases)[0] == Standing.HEARD
+            phrases = np.where(unlisted, RESERVED[UNK], np.array(choices.phrases, object)).tolist()
+            windows = Windows(english.speller, document, replace(choices, phrases=phrases))
+            evidence["English"] = share * windows.fit()
         return evidence
 
 

@@ -91,6 +91,13 @@ class Document:
         straight, curly = (list(f"in{mark}".encode()) for mark in "'’")
         return np.asarray((ends[:, :3] == straight).all(1) | (ends == curly).all(1))
 
+    def is_set_off(self, words: I64) -> NDArray[np.bool_]:
+        """Which of these words stand alone between straight quotation marks or asterisks."""
+        tokens = self.words.first_tokens[words]
+        before = self.tokens.data[self.tokens.starts[tokens].astype(int) - 1]
+        after = self.tokens.data[self.tokens.stops[tokens]]
+        return np.asarray((before == after) & np.isin(before, list(b"\"'*")))
+
     def caseless(self, words: I64) -> NDArray[np.bool_]:
         """Which of these words are in a text that has lost its capitals, and so hides its names."""
         starts = self.tokens.character_offsets(self.tokens.starts[self.words.first_tokens[words]])

@@ -13,8 +13,9 @@ from ngram_engine.text.files import StrPath, read_lines
 Location = tuple[int, int]  # sentence from 0; token, where `<s>` is 0
 
 _SEPARATORS = re.compile(r"[\s:,;\"]+")
-_NUMBER = re.compile(r"[0-9]{1,18}")
-_ROW_START = re.compile(r"[\s\"]*[-\d.]++[ \"]*(?:[:,;\t]|[-\d]|$)")
+_NUMBER = re.compile(r"([0-9]{1,18})(?:\.0+)?")
+# A line like this is a damaged row, and no heading.
+_ROW = re.compile(r"^[\s\"]*[-\d.]++[ \"]*(?:[:,;\t]|[-\d]|$)|[:,;\t]\"?\d++[,;\"]*+$")
 _MOST_HEADINGS = 3
 
 
@@ -22,20 +23,22 @@ def read_locations(path: StrPath, encoding: str = "utf-8") -> set[Location]:
     """Any usual separator will do. Comments, and headings above the first row, are skipped."""
     locations: set[Location] = set()
     headings: list[int] = []
-    rows = 0
+    rows, columns = 0, ""
     for number, line in enumerate(read_lines(path, encoding), 1):
         fields = [field for field in _SEPARATORS.split(line.partition("#")[0]) if field]
-        if fields and all(map(_NUMBER.fullmatch, fields)):
-            if len(fields) == 1 and ":" not in line:
+        numbers = [int(found[1]) for found in map(_NUMBER.fullmatch, fields) if found]
+        if numbers and len(numbers) == len(fields):
+            if len(numbers) == 1 and ":" not in line:
                 raise _malformed(path, number)
-            sentence, *tokens = map(int, fields)
+            sentence, *tokens = reversed(numbers) if columns == "token sentence" else numbers
             locations.update((sentence, token) for token in tokens)
             rows += 1
         elif fields:
-            if rows or _ROW_START.match(line) or len(headings) == _MOST_HEADINGS:
+            if rows or _ROW.search(line) or len(headings) == _MOST_HEADINGS:
                 raise _malformed(path, number)
             headings.append(number)
-    if headings and not rows:
+            columns = " ".join(re.findall("token|sentence", line.lower()))
+    if headings and not rows and columns != "sentence token":
         raise _malformed(path, headings[0])
     return locations
 

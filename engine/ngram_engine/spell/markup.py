@@ -12,7 +12,7 @@ _FENCE = re.compile(r"(?:[-*+] +|\d+[.)] +)?(`{3,}(?=[^`]*$)|~{3,})")
 _ITEM = re.compile(r"(?:[-*+•]|(\d{1,9})[.)])[ \t]")
 _ALONE = re.compile(r"#{1,6}[ \t]|\||([-=~^*_#+])(?: ?\1){2,}$|\.\. |\[[^\]]+\]: ")
 _OPENS_LITERAL = re.compile(r"\.\. (?:code|sourcecode|math|raw|toctree|testcode)|(?!\.\. ).*::$")
-_LOOKS_LIKE_CODE = re.compile(r"[={}_]|\w\(|^[$#] ")
+_LOOKS_LIKE_CODE = re.compile(r"[={}]|\w[_(]\w|\w\(\)|^[$#] |^(?:def|class|import) ")
 
 _EMPHASIS = re.compile(r"(?<![\w\\])(_{1,3})(?=[^\W_])([^_\n]{1,500})(?<=\S)\1(?!\w)")
 _INLINE = re.compile(
@@ -82,6 +82,9 @@ class Markup:
         rest = _INLINE.sub(lambda found: " " * len(found[0]), prose) if spans else prose
         return prose, code + spans + [found.span() for found in _TECHNICAL.finditer(rest)]
 
+    def _is_code(self, content: str) -> bool:
+        return self._above is _Line.CODE or bool(_LOOKS_LIKE_CODE.search(content))
+
     def _kind(self, line: str) -> _Line:
         content = line.strip()
         if self._fence:
@@ -100,9 +103,9 @@ class Markup:
         self._in_session |= content.startswith(">>> ")
         if self._in_session:
             return _Line.CODE
-        # Under a line of text, a long row of tildes or backticks underlines a heading.
+        # Outside Markdown, tildes or a long row of backticks underline a heading.
         fence = _FENCE.match(content)
-        if fence and not (after_prose and len(content) > 4 and content == fence[1]):
+        if fence and (self._markdown or fence[1] == "```"):
             self._fence = fence[1]
             return _Line.CODE
         # A wrapped line may start with "1984." by chance, so only "1." begins a list there.
@@ -113,8 +116,7 @@ class Markup:
         if not after_prose:
             self._in_list &= indent > 0
             # Outside Markdown, an indent more often begins a paragraph.
-            if indent >= 4 + 4 * self._in_list and (
-                self._markdown or _LOOKS_LIKE_CODE.search(content)
-            ):
+            depth = indent - 4 * self._in_list
+            if depth >= 4 if self._markdown else depth >= 2 and self._is_code(content):
                 return _Line.CODE
         return _Line.ALONE if _ALONE.match(content) else _Line.PROSE

@@ -18,6 +18,7 @@ locations = st.sets(st.tuples(st.integers(0, 9), st.integers(0, 9)))
         "\ufeff4:7,\r\n\r\n12:1,30",
         " 4 : 7 ,\r12: 1, 30 # two\r",
         "sep=;\nErrors found\nSentence;Token\n4;7\n;;\n12;1\n12;30\n",
+        "token,sentence\n7,4.0\n1,12\n30,12\n",
         "2024 errors\n" + CLEAN,
         '"4:7",""\n"12:1","30"\n',
         "4\t7\n12\t30\t1\n5:\n",
@@ -29,8 +30,15 @@ def test_a_file_as_people_save_it(write, text):
 
 @pytest.mark.parametrize(
     ("text", "line"),
-    [("4:7,\n5:x,\n", 2), ("4\n", 1), ("4:-7\n5:1\n", 1), ("prose\n", 1), ("1:" + "9" * 5000, 1)],
-    ids=["letter", "no token", "negative", "prose", "huge"],
+    [
+        ("4:7,\n5:x,\n", 2),
+        ("4\n", 1),
+        ("4:-7\n5:1\n", 1),
+        ("sentence,token\nNaN,7\n5,1\n", 2),
+        ("prose\n", 1),
+        ("1:" + "9" * 5000, 1),
+    ],
+    ids=["letter", "no token", "negative", "bad first row", "prose", "huge"],
 )
 def test_what_is_no_location_is_refused_with_its_line(write, text, line):
     with pytest.raises(NgramError, match="not a location") as refusal:

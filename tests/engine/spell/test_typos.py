@@ -85,6 +85,25 @@ def test_text_without_capitals_keeps_its_names(found):
     assert [word for word, _ in found("Then kohnstamm said so.")] == ["kohnstamm"]
 
 
+@pytest.mark.parametrize(
+    "above",
+    [
+        "Title\n~~~~~\n",
+        "~~~\n",
+        "````````\nTitle\n````````\n",
+        "Run::\n\n  teh recieve\n",
+        "  x = teh\n  teh\n",
+    ],
+)
+def test_prose_after_plain_text_markup_is_checked(found, above):
+    assert found(above + "\nYou will recieve it.", file="notes.txt") == [("recieve", "receive")]
+
+
+def test_a_quoted_term_is_doubted_only_if_it_is_near_a_word(found):
+    text = 'Set "kwonlydefs" or *kwonlydefs* to "recieve", and not kwonlydefs.'
+    assert [word for word, _ in found(text)] == ["recieve", "kwonlydefs"]
+
+
 def test_typos_can_be_turned_off(found):
     checker = build_checker(typos=False)
     assert found("I need your advise. You will recieve it.", checker) == [("advise", "advice")]

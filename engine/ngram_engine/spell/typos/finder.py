@@ -25,6 +25,7 @@ _ANY_LANGUAGE = re.compile(r"[^\W\d_]+(?:['-][^\W\d_]+)*")
 _ROMAN = re.compile(r"m{0,3}(?:c[md]|d?c{0,3})(?:x[cl]|l?x{0,3})(?:i[xv]|v?i{0,3})")
 _SHORTEST = 3
 _LONGEST_ACRONYM = 5
+_LONGEST_ABBREVIATION = 4
 _PROBABLY_RIGHT = 0.9
 _CHECKED_SHAPES = LOWER, OPENING, SHOUTED, ACRONYM
 
@@ -49,20 +50,12 @@ class TypoFinder:
         """As `Verdicts.findings`. `taken` are the words that were reported already."""
         if not (suspects := self.suspects(document, taken)):
             return
-        choices, readings, which, shapes, parts = suspects
+        choices = suspects.choices
         verdicts = Verdicts("typo", choices, self.weigh(suspects, self.context(document, choices)))
         flagged = (verdicts.log_odds > threshold) & (np.diff(choices.bounds) > 1)
         if self.dictionary.english and threshold <= 0:
-            # A word in no dictionary is reported even if no candidate is likelier. One that may
-            # be a coinage, or a name that has lost its capital, must at least be near a word.
-            standings, cased = readings.standings[which], ~document.caseless(choices.starts)
-            unlisted = standings == Standing.UNLISTED
-            near = verdicts.probabilities[choices.bounds[:-1]] < _PROBABLY_RIGHT
-            doubted = np.where(
-                cased, unlisted | near & (standings >= Standing.HEARD), unlisted & near
-            )
-            flagged |= doubted & (shapes == LOWER)
-        yield from verdicts.findings(document, flagged, parts)
+            flagged |= _unvouched(document, suspects, verdicts)
+        yield from verdicts.findings(document, flagged, suspects.parts)
 
     def suspects(self, document: Document, taken: NDArray[np.bool_]) -> Suspects | None:
         spellings, types = document.words.spellings, document.words.types
@@ -102,6 +95,21 @@ class TypoFinder:
         typing += weights.name * names * choices.by_row(shapes == LOWER)
         fits = {source: weights.context * fit for source, fit in context.items()}
         return {"frequency": frequency, "typing": typing, **fits}
+
+
+def _unvouched(document: Document, suspects: Suspects, verdicts: Verdicts) -> NDArray[np.bool_]:
+    """A word in no dictionary is reported even if no candidate is likelier.
+
+    One that may be a coinage, a quoted term, an abbreviation or a name that has lost its capital
+    must at least be near a word.
+    """
+    choices, readings, which, shapes, _ = suspects
+    standings, cased = readings.standings[which], ~document.caseless(choices.starts)
+    short = np.fromiter(map(len, readings.words), int)[which] <= _LONGEST_ABBREVIATION
+    excused = short | ~cased | document.is_set_off(choices.starts)
+    near = verdicts.probabilities[choices.bounds[:-1]] < _PROBABLY_RIGHT
+    doubted = np.where(standings == Standing.UNLISTED, near | ~excused, near & cased)
+    return np.asarray(doubted & (standings >= Standing.HEARD) & (shapes == LOWER))
 
 
 def _doubtful_parts(

@@ -15,6 +15,9 @@ import sys
 import tempfile
 from pathlib import Path
 
+# A Chinese character, a word or a punctuation mark. scikit-learn's own pattern is less accurate.
+TOKEN = r"[\u4e00-\u9fff]|[^\W\u4e00-\u9fff]+|[^\w\s]"
+
 
 def read(path):
     csv.field_size_limit(1 << 30)
@@ -28,7 +31,7 @@ def scikit_learn(texts, labels, tests, peer):
     from sklearn.pipeline import make_pipeline, make_union
     from sklearn.svm import LinearSVC
 
-    words = TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True)
+    words = TfidfVectorizer(token_pattern=TOKEN, ngram_range=(1, 2), sublinear_tf=True)
     if peer == "sklearn-words":
         features = words
     elif peer == "sklearn-characters":
@@ -46,7 +49,7 @@ def fast_text(texts, labels, tests):
     import fasttext
 
     def tokens(text):
-        return " ".join(re.findall(r"\w+|[^\w\s]", text.lower()))
+        return " ".join(re.findall(TOKEN, text.lower()))
 
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "train.txt")

@@ -1,5 +1,14 @@
+from .classify.classifier import Classifier as Classifier
+from .classify.classifier_file import load_classifier as load_classifier
+from .classify.classifier_file import save_classifier as save_classifier
+from .classify.evaluation import evaluate_classifier as evaluate_classifier
+from .classify.methods import CrossEntropy as CrossEntropy
+from .classify.methods import Textbook as Textbook
 from .classify.ngram import NGram as NGram
 from .classify.ngram import tuple_all_lengths_count as tuple_all_lengths_count
+from .classify.streaming import predict_files as predict_files
+from .classify.sweep import Sweep as Sweep
+from .classify.training import train_classifier as train_classifier
 from .datasets.convert import Conversion as Conversion
 from .datasets.convert import convert as convert
 from .datasets.documents import Dataset as Dataset
@@ -29,6 +38,13 @@ from .models.training import train as train
 from .runtime.cluster import cluster as cluster
 from .runtime.errors import NgramError as NgramError
 from .runtime.progress import Step as Step
+from .spell.building import build_checker as build_checker
+from .spell.checker import Checker as Checker
+from .spell.findings import Finding as Finding
+from .spell.fixing import corrections as corrections
+from .spell.locations import evaluate_locations as evaluate_locations
+from .spell.measuring import measure_checker as measure_checker
+from .spell.pollution import pollute as pollute
 from .text.corpus import write_token_stream as write_token_stream
 from .text.passages import Sentences as Sentences
 

@@ -3,8 +3,8 @@
 import json
 import os
 import sys
-import tempfile
-from unittest import mock
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 from ngram_data import SAMPLES
 from tests.benchmarks import spelling_peers as peers
@@ -35,16 +35,17 @@ def spell(*arguments):
 
 
 def brown():
-    test = BROWN / "test.txt", "--measure", "--confusions", BROWN / "confusions.txt"
-    train = "--train", BROWN / "train.txt"
+    listed = "--confusions", BROWN / "confusions.txt"
+    train = *listed, "--train", BROWN / "train.txt"
     rows = []
     for title, options in {
         "`context`, trained": train,
         "`context`, trained, `--no-english`": (*train, "--no-english"),
-        "`context`, no training": (),
+        "`context`, no training": listed,
+        "`context`, no training, the built-in sets instead": (),
         "`good-turing`, trained": (*train, "--rule", "good-turing"),
     }.items():
-        rates = spell(*test, *options)
+        rates = spell(BROWN / "test.txt", "--measure", *options)
         shares = f"{rates['accuracy']:.1%}", f"{rates['recall']:.1%}"
         rows.append([title, *shares, f"{rates['false_alarm_rate']:.2%}"])
     return table(["Brown, 18 sets", "Accuracy", "Recall", "False alarms"], rows)
@@ -109,8 +110,12 @@ def start_up():
         "One page, all defaults": (*SPELL, page),
     }
     rows = [[title, cost(measure(*command, repeat=5))] for title, command in commands.items()]
-    with tempfile.TemporaryDirectory() as empty, mock.patch.dict(os.environ, NGRAM_TUI_CACHE=empty):
-        rows.append(["One page, deriving the English data", cost(measure(*SPELL, page, repeat=1))])
+    for title, caches in {
+        "One page, deriving the English data": ["NGRAM_TUI_CACHE"],
+        "One page, compiling as well": ["NGRAM_TUI_CACHE", "NUMBA_CACHE_DIR"],
+    }.items():
+        with TemporaryDirectory() as empty, patch.dict(os.environ, dict.fromkeys(caches, empty)):
+            rows.append([title, cost(measure(*SPELL, page, repeat=1))])
     return table(["Start-up", "Whole process"], rows)
 
 

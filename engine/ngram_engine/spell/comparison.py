@@ -9,7 +9,7 @@ from ngram_engine.runtime.progress import Progress, silent
 from ngram_engine.spell.building import CheckerOptions, build_checker
 from ngram_engine.spell.document import Document
 from ngram_engine.spell.findings import RULES, Finding
-from ngram_engine.spell.locations import Evaluation, Location, evaluate, read_locations
+from ngram_engine.spell.locations import Evaluation, Location, evaluate_locations, read_locations
 from ngram_engine.spell.pieces import cut, gather
 from ngram_engine.text.files import StrPath
 from ngram_engine.text.passages import Sentences
@@ -41,7 +41,7 @@ def judge(
     progress: Progress = silent,
 ) -> Judgement:
     """`tokenizer` and `file` are those that the text was checked with."""
-    evaluation = evaluate(truth, {finding.location for finding in findings})
+    evaluation = evaluate_locations(truth, {finding.location for finding in findings})
     hits = set(evaluation.hits)
     outcomes = [
         Outcome(verdict, f.line, f.column, f.start, f.end, f.word, f.suggestion)
@@ -80,5 +80,5 @@ def compare_rules(
         if general or any(usable.get(name) for name in ("train", "model", "tables")):
             checker = build_checker(rule=rule, progress=progress, **usable)
             findings = checker.check(text, progress, file=file)
-            results[rule] = evaluate(actual, {finding.location for finding in findings})
+            results[rule] = evaluate_locations(actual, {finding.location for finding in findings})
     return results

@@ -16,6 +16,8 @@ class Candidate(NamedTuple):
 
 @dataclass(slots=True)
 class Finding:
+    """A doubted word or phrase: where it is, and what was probably meant."""
+
     file: str
     line: int  # from 1
     column: int  # from 1, in characters

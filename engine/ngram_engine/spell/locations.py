@@ -84,7 +84,7 @@ class Evaluation:
         return self.precision * self.recall / (self.precision + self.recall) if self.hits else 0.0
 
 
-def evaluate(
+def evaluate_locations(
     truth: StrPath | Set[Location], predictions: StrPath | Set[Location], encoding: str = "utf-8"
 ) -> Evaluation:
     """Compare two location files, or sets of locations."""

@@ -34,9 +34,10 @@ class Measurement:
     sets: dict[str, Rates]  # of the sets that occur; a word in two counts in both
 
 
-def measure(
+def measure_checker(
     checker: Checker, clean_text: Paths, *, encoding: str = "utf-8", progress: Progress = silent
 ) -> Measurement:
+    """Try each confusable word of a text without errors, as written and swapped."""
     batches = gather(*cut_files(clean_text, encoding, checker.tokenizer), progress)
     phrases = checker.confusables.phrases
     tallies = sum(map_parts(partial(_tally, checker), batches), np.zeros((len(phrases), 5)))

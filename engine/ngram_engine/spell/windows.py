@@ -76,7 +76,7 @@ class Windows:
 
     def __init__(self, speller: Speller, document: Document, choices: Choices) -> None:
         self._model = speller.model
-        self._reach = reach = speller.model.order - 1
+        self._reach = reach = max(speller.model.order - 1, 2)  # the classes see two
         ids, offsets = speller.stream(document)
         ids = np.pad(ids, reach, constant_values=EOS)
         tokens, bounds = speller.spell_all(choices.phrases)
@@ -122,7 +122,6 @@ class Windows:
     def fit(self) -> F64:
         """`in_context` less `alone`. A word by itself, as in a list, has no context to fit."""
         fits = self.in_context() - self.alone()
-        if self._reach:
-            before, _, _, after = self.edges()
-            fits[(before == BOS) & (after == EOS)] = 0
+        before, _, _, after = self.edges()
+        fits[(before == BOS) & (after == EOS)] = 0
         return fits

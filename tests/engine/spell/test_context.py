@@ -3,7 +3,7 @@ import pytest
 from ngram_engine import Sentences, export_arpa, save_model, train
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.spell.building import build_checker
-from ngram_engine.spell.measuring import measure
+from ngram_engine.spell.measuring import measure_checker
 
 ADVICE = [
     "we need your advice today",
@@ -49,6 +49,13 @@ def test_contractions_work_however_a_model_was_tokenised(tmp_path, found, tokeni
         ("it's", "its"),
         ("maybe", "may be"),
     ]
+
+
+@pytest.mark.parametrize("order", [1, 2, 5])
+def test_a_model_of_any_order_judges_each_sentence_by_itself(order):
+    checker = build_checker(model=train(Sentences(ADVICE * 9), order))
+    first, second = checker.check("I need your advise today. I need your advise today.")
+    assert first.candidates == second.candidates
 
 
 def test_a_model_of_another_language_is_used_alone(write, found):
@@ -102,6 +109,6 @@ def test_quality_on_brown(corpora, trained, accuracy, recall):
     folder = corpora / "brown"
     corpus = folder / "train.txt" if trained else None
     checker = build_checker(train=corpus, confusions=folder / "confusions.txt", typos=False)
-    rates = measure(checker, folder / "test.txt").overall
+    rates = measure_checker(checker, folder / "test.txt").overall
     assert rates.occurrences == 3566
     assert rates.accuracy >= accuracy and rates.recall >= recall and rates.false_alarm_rate <= 0.01

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ngram_engine.runtime.errors import NgramError
-from ngram_engine.spell.locations import evaluate, read_locations, write_locations
+from ngram_engine.spell.locations import evaluate_locations, read_locations, write_locations
 
 CLEAN = "4:7,\n12:1,30,\n"
 locations = st.sets(st.tuples(st.integers(0, 9), st.integers(0, 9)))
@@ -61,7 +61,7 @@ def test_what_is_written_is_read_back(tmp_path, given):
 
 @given(locations, locations)
 def test_scores_follow_their_definitions(truth, predictions):
-    result, hits = evaluate(truth, predictions), len(truth & predictions)
+    result, hits = evaluate_locations(truth, predictions), len(truth & predictions)
     assert result.precision == (hits and hits / len(predictions))
     assert result.recall == (hits and hits / len(truth))
     assert result.f1 == pytest.approx(hits and 2 * hits / (len(truth) + len(predictions)))

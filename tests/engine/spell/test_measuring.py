@@ -6,18 +6,18 @@ from ngram_engine.runtime.errors import NgramError
 from ngram_engine.spell.building import build_checker
 from ngram_engine.spell.comparison import compare_rules, judge
 from ngram_engine.spell.locations import read_locations
-from ngram_engine.spell.measuring import measure
+from ngram_engine.spell.measuring import measure_checker
 from ngram_engine.spell.pollution import pollute
 
 
 def test_rates_are_counted_by_occurrence_and_a_tie_is_a_miss(write):
     sets = write("sets.txt", "x:y\np:q\n")
     checker = build_checker(rule="laplace", train=Sentences(["a x", "b y", "a p"]), confusions=sets)
-    result = measure(checker, write("clean.txt", "a x b x c x a x a p"))
+    result = measure_checker(checker, write("clean.txt", "a x b x c x a x a p"))
     assert result.sets == {"x:y": (4, 0.5, 0.5, 0.25), "p:q": (1, 1, 1, 0)}
     assert result.overall == (5, 0.6, 0.6, 0.2)
     with pytest.raises(NgramError, match="no word of the confusion sets"):
-        measure(checker, write("other.txt", "a b c"))
+        measure_checker(checker, write("other.txt", "a b c"))
 
 
 def test_pollution_records_each_swap_where_spell_reports_it(write, tmp_path):

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from ngram_engine.models.count_tables import corpus_statistics
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.spell.building import build_checker
-from ngram_engine.spell.locations import evaluate
+from ngram_engine.spell.locations import evaluate_locations
 
 RULES = pytest.mark.parametrize("rule", ["laplace", "good-turing"])
 sentences = st.lists(st.lists(st.sampled_from("abcxy"), min_size=1, max_size=9), min_size=1)
@@ -86,7 +86,7 @@ def test_the_assignments_results(corpora, tmp_path, rule):
     def scores(**source):
         checker = build_checker(rule=rule, confusions=folder / "all_confusingWords.txt", **source)
         findings = checker.check_files(folder / "test_tokens_fake.txt")
-        return evaluate(folder / "test_ground_truth.txt", {f.location for f in findings})
+        return evaluate_locations(folder / "test_ground_truth.txt", {f.location for f in findings})
 
     result = scores(train=folder / "train_tokens.txt")
     assert (len(result.hits), result.precision, round(result.f1, 4)) == (56, 1, 0.6871)

@@ -64,10 +64,10 @@ def evaluate(
     Example:
       ngram-tui evaluate truth.txt predictions.txt
     """
-    from ngram_engine.spell.locations import evaluate
+    from ngram_engine.spell.locations import evaluate_locations
     from ngram_tui.views.spelling import evaluation_facts
 
-    result = evaluate(truth, predictions, encoding)
+    result = evaluate_locations(truth, predictions, encoding)
     if json:
         show_json({name: evaluation_field(result, name) for name in EVALUATION_FIELDS})
     else:

@@ -13,8 +13,8 @@ from ngram_engine.runtime.progress import Progress
 from ngram_engine.spell.checker import Checker
 from ngram_engine.spell.findings import Finding
 from ngram_engine.spell.fixing import corrections
-from ngram_engine.spell.locations import Evaluation, Location, evaluate, write_locations
-from ngram_engine.spell.measuring import measure
+from ngram_engine.spell.locations import Evaluation, Location, evaluate_locations, write_locations
+from ngram_engine.spell.measuring import measure_checker
 from ngram_tui.commands.output import note, progress_line, show, show_json, show_lines
 from ngram_tui.commands.spell.evaluation import EVALUATION_FIELDS, evaluation_field
 from ngram_tui.views.plain import printable
@@ -88,7 +88,7 @@ class Report:
             write_locations(self._predictions, self._locations)
 
     def _evaluation(self) -> Evaluation:
-        return evaluate(self._truth or set(), self._locations)
+        return evaluate_locations(self._truth or set(), self._locations)
 
 
 def _show_diff(lines: Iterable[str]) -> None:
@@ -100,7 +100,7 @@ def _show_diff(lines: Iterable[str]) -> None:
 
 def show_measurement(checker: Checker, files: list[str], encoding: str, json: bool) -> None:
     with progress_line() as progress:
-        result = measure(checker, files, encoding=encoding, progress=progress)
+        result = measure_checker(checker, files, encoding=encoding, progress=progress)
     if json:
         sets = [{"set": name, **rates._asdict()} for name, rates in result.sets.items()]
         show_json({**result.overall._asdict(), "sets": sets})

@@ -68,7 +68,7 @@ class ContextRule:
             self._mix = _WITH_CORPUS if english else _CORPUS_ONLY
         elif own and english:
             classes = np.array(list(map(_classifier(english, own.speller), own.speller.words)))
-            self._own_classes = ClassModel.of(own.speller.model, classes.astype(np.uint8))
+            self._own_classes = ClassModel.of(own.speller.model, classes.astype(np.uint8), progress)
             self._mix = _WITH_MODEL
         self._met = np.zeros(len(confusables.phrases))
         if own and confusables.phrases:

@@ -11,6 +11,7 @@ import numpy as np
 
 from ngram_engine.models.language_model import LanguageModel
 from ngram_engine.runtime.arrays import F32, F64, U8, U32
+from ngram_engine.runtime.parallel import map_ranges, ranges
 from ngram_engine.runtime.progress import Progress, Step
 from ngram_engine.text.vocabulary import BOS, EOS, RESERVED
 
@@ -60,9 +61,9 @@ class ClassModel(NamedTuple):
     transitions: np.ndarray  # log10, by three classes
 
     @classmethod
-    def of(cls, model: LanguageModel, classes: U8) -> "ClassModel":
+    def of(cls, model: LanguageModel, classes: U8, progress: Progress) -> "ClassModel":
         size = int(classes.max()) + 1
-        pairs, triples = _ngrams(model, 2), _ngrams(model, 3)
+        pairs, triples = _ngrams(model, 2, progress), _ngrams(model, 3, progress)
         words = np.bincount(pairs[0][:, -1], pairs[1], len(classes)) + 0.1
         by_one = np.bincount(classes, words) + 1e-6
         probs = (by_one / by_one.sum()).astype("f")
@@ -88,11 +89,11 @@ class Company(NamedTuple):
     after: np.ndarray
 
     @classmethod
-    def of(cls, model: LanguageModel, classes: U8) -> "Company":
+    def of(cls, model: LanguageModel, classes: U8, progress: Progress) -> "Company":
         size, common = int(classes.max()) + 1, np.argsort(-model.log_probs[0])[:_OWN_COMPANY]
         rows = classes.astype(np.uint32)
         rows[common] = size + np.arange(len(common))
-        pairs, weights = _ngrams(model, 2)
+        pairs, weights = _ngrams(model, 2, progress)
         sides = []
         for neighbours, words in (pairs.T, pairs.T[::-1]):
             shape = size + len(common), size
@@ -111,16 +112,22 @@ class Company(NamedTuple):
         return np.asarray(before + self.after[self.rows[last], self.classes[right]])
 
 
-def _ngrams(model: LanguageModel, order: int) -> tuple[U32, F64]:
+def _ngrams(model: LanguageModel, order: int, progress: Progress) -> tuple[U32, F64]:
     """The listed n-grams, and counts in proportion to their probability. The median counts 1."""
     size = model.ngrams[order - 1] if order <= model.order else 0
     if not size:
         return np.empty((0, order), np.uint32), np.empty(0)
-    rows = model.trie.words(order, np.arange(0, size, size // _MOST_NGRAMS + 1, dtype=np.uint32))
-    first = model.log_probs[0][np.where(rows[:, 0] == BOS, EOS, rows[:, 0])]
-    apart = np.pad(rows, ((0, 0), (1, 0)))  # an <unk> keeps each from the one before it
-    later = model.score_ids(apart.ravel())[0].reshape(apart.shape)[:, 2:].sum(1)
-    log_probs = np.maximum(first + later, _LEAST_LOG_PROB)
+    nodes = np.arange(0, size, size // _MOST_NGRAMS + 1, dtype=np.uint32)
+
+    def weigh(start: int, stop: int) -> tuple[U32, F64]:
+        rows = model.trie.words(order, nodes[start:stop])
+        first = model.log_probs[0][np.where(rows[:, 0] == BOS, EOS, rows[:, 0])]
+        apart = np.pad(rows, ((0, 0), (1, 0)))  # an <unk> keeps each from the one before it
+        later = model.score_ids(apart.ravel())[0].reshape(apart.shape)[:, 2:].sum(1)
+        return rows, np.maximum(first + later, _LEAST_LOG_PROB)
+
+    parts = map_ranges(weigh, ranges(len(nodes)), "Weighing n-grams", progress)
+    rows, log_probs = map(np.concatenate, zip(*parts, strict=True))
     return rows, 10 ** (log_probs - np.median(log_probs))
 
 

@@ -2,6 +2,10 @@
 
 import re
 from collections.abc import Container
+from itertools import compress
+from operator import ne
+
+from ngram_engine.runtime.progress import Progress, Step
 
 _OUR = (
     "arb ard arm behavi cand clam col demean enam endeav fav ferv flav harb hon hum lab neighb od "
@@ -36,14 +40,17 @@ _POSSIBLE = [
 ]
 
 
-def british_spellings(american: list[str], listed: Container[str]) -> dict[str, str]:
+def british_spellings(
+    american: list[str], listed: Container[str], progress: Progress
+) -> dict[str, str]:
     """Each British form, and the American word that it comes from."""
-    found = {word: word for word in american}
-    for rules, certain in (_CERTAIN, True), (_POSSIBLE, False):
-        for pattern, replacement in rules:
-            change = re.compile(pattern, re.MULTILINE)
-            forms = change.sub(replacement, "\n".join(found)).split("\n")
-            for form, (word, origin) in zip(forms, list(found.items()), strict=True):
-                if form != word and (certain or form in listed):
-                    found.setdefault(form, origin)
-    return {form: origin for form, origin in found.items() if form != origin}
+    origins = {word: word for word in american}
+    rules = [*_CERTAIN, *_POSSIBLE]
+    for done, (pattern, replacement) in enumerate(rules):
+        progress(Step("Adding British spellings", done, len(rules), "rules"))
+        words = list(origins)
+        forms = re.sub(pattern, replacement, "\n".join(words), flags=re.MULTILINE).split("\n")
+        for form, word in compress(zip(forms, words, strict=True), map(ne, forms, words)):
+            if done < len(_CERTAIN) or form in listed:
+                origins.setdefault(form, origins[word])
+    return {form: origin for form, origin in origins.items() if form != origin}

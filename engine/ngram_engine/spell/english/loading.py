@@ -52,10 +52,12 @@ def _load(progress: Progress) -> English:
     model = cached("model", origin, lambda: read_sphinx(binary, once), save_model, load_model)
     grouping = [*origin, _SPELL / "word_classes.py"]
     classes = _cached_arrays(
-        "classes", grouping, lambda: ClassModel.of(model, induce_classes(model, once))._asdict()
+        "classes",
+        grouping,
+        lambda: ClassModel.of(model, induce_classes(model, once), once)._asdict(),
     )
     company = _cached_arrays(
-        "company", grouping, lambda: Company.of(model, classes["classes"])._asdict()
+        "company", grouping, lambda: Company.of(model, classes["classes"], once)._asdict()
     )
     code = sorted([*_SPELL.glob("english/*.py"), *_SPELL.glob("typos/*.py")])
     lexicon = _cached_arrays(

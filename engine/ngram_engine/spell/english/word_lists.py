@@ -38,7 +38,7 @@ def english_entries(model: LanguageModel, progress: Progress) -> list[Entry]:
     """SCOWL's American words and their British forms are right; the other lists' may be."""
     scowl, books, subtitles, pronounced, extra = sources()
     progress(Step("Reading word lists", 0, 3))
-    spelled, unsuggested = _dictionary(scowl)
+    spelled, unsuggested = _dictionary(scowl, progress)
     progress(Step("Reading word lists", 1, 3))
     rows = map(str.split, books.read_text("utf-8-sig").splitlines())
     written = _shares({word: int(count) for word, count in rows if "'" not in word})
@@ -47,7 +47,7 @@ def english_entries(model: LanguageModel, progress: Progress) -> list[Entry]:
         zip(model.vocabulary.words(), (10.0 ** model.log_probs[0]).tolist(), strict=True)
     )
     named = re.findall(r"(?m)^[a-z']+(?= )", pronounced.read_text("utf-8"))
-    british = british_spellings([word for word in spelled if "'" not in word], written)
+    british = british_spellings([word for word in spelled if "'" not in word], written, progress)
     terms = re.sub(r"#.*", "", extra.read_text("utf-8")).split()
     plurals = {term + "s" for term in terms if not term.endswith(("s", "y"))}
     # A form made by rule may be no real word, so it is suggested only if books use it.
@@ -90,13 +90,14 @@ def _shares(counts: dict[str, int]) -> dict[str, float]:
     return {word: (count - least) / total for word, count in counts.items()}
 
 
-def _dictionary(path: Path) -> tuple[dict[str, str], set[str]]:
+def _dictionary(path: Path, progress: Progress) -> tuple[dict[str, str], set[str]]:
     """Every form of a Hunspell dictionary, by its lower case; and those never to suggest."""
     from spylls.hunspell import Dictionary
 
     dictionary = Dictionary.from_files(str(path.with_suffix("")))
     spelled: dict[str, str] = {}
     offensive = set()
+    progress(Step("Reading word lists", 1, 3))
     for entry in dictionary.dic.words:
         for form in _forms(entry, dictionary.aff):
             lower = form.lower()

@@ -11,10 +11,10 @@ from scipy.stats import binomtest
 from sklearn import metrics as sk
 
 from ngram_engine import NgramError
-from ngram_engine.classify.classifier_file import load_classifier
-from ngram_engine.classify.evaluation import evaluate_classifier, split_off
-from ngram_engine.classify.metrics import Metrics, calibration_error
-from ngram_engine.classify.sweep import Sweep
+from ngram_engine.classify.experiments.evaluation import evaluate_classifier, split_off
+from ngram_engine.classify.experiments.metrics import Metrics, calibration_error
+from ngram_engine.classify.experiments.sweep import Sweep
+from ngram_engine.classify.predicting.classifier_file import load_classifier
 from ngram_engine.datasets.documents import Dataset, Document
 
 

@@ -24,7 +24,7 @@ def estimated(n, unit="word", openvocab=True):
 
 @pytest.fixture(params=[0, 200], ids=["on the trie", "directly"])
 def both_counters(request, monkeypatch):
-    monkeypatch.setattr("ngram_engine.classify.ngram._WORTH_A_TRIE", request.param)
+    monkeypatch.setattr("ngram_engine.classify.textbook.ngram._WORTH_A_TRIE", request.param)
 
 
 def test_tuples_of_characters(both_counters):

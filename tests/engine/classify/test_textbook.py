@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ngram_engine.classify.methods import Textbook
-from ngram_engine.classify.textbook import TextbookClassifier
+from ngram_engine.classify.textbook.rule import TextbookClassifier
 from tests.engine.classify.reference import PlainClassifier
 
 TEXT = st.text("aab é\n\t\xa0", max_size=30)
@@ -19,7 +19,7 @@ TEXT = st.text("aab é\n\t\xa0", max_size=30)
     lam=st.sampled_from([0, 0.8, 1]),
 )
 def test_it_agrees_with_plain_dictionaries(monkeypatch, batch, texts, tests, n, unit, lam):
-    monkeypatch.setattr("ngram_engine.classify.textbook._BATCH", batch)
+    monkeypatch.setattr("ngram_engine.classify.textbook.rule._BATCH", batch)
     monkeypatch.setattr("ngram_engine.classify.encoding.PIECE", batch)
     labels = list("xyzxyz"[: len(texts)])
     found = TextbookClassifier(texts, labels, Textbook(n, unit, lam)).cross_entropies(tests)

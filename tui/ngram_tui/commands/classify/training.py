@@ -15,7 +15,7 @@ from ngram_tui.commands.options import Json, Seed
 from ngram_tui.commands.output import note, progress_line, show, show_json, show_lines
 
 if TYPE_CHECKING:
-    from ngram_engine.classify.evaluation import Evaluation
+    from ngram_engine.classify.experiments.evaluation import Evaluation
 
 _MOST_CONFUSIONS = 15
 
@@ -63,7 +63,7 @@ def classify(
       ngram-tui classify train.csv --test test.csv --explain
       ngram-tui classify data/blogs 2 word 0.8
     """
-    from ngram_engine.classify.evaluation import evaluate_classifier
+    from ngram_engine.classify.experiments.evaluation import evaluate_classifier
     from ngram_engine.datasets.folder import is_dataset
     from ngram_engine.datasets.load import load_dataset
 

@@ -20,7 +20,7 @@ from ngram_tui.widgets.guide import Advice
 from ngram_tui.widgets.pages import Page, probe
 
 if TYPE_CHECKING:
-    from ngram_engine.classify.evaluation import Evaluation
+    from ngram_engine.classify.experiments.evaluation import Evaluation
     from ngram_engine.classify.results import Evidence, Explanation, Predictor
 
 

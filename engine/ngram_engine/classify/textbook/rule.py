@@ -10,7 +10,6 @@ from scipy.sparse import csr_array
 from ngram_engine.classify.encoding import Encoded, encode_texts
 from ngram_engine.classify.evidence import Occurrences, strongest
 from ngram_engine.classify.methods import Textbook
-from ngram_engine.classify.relative_counts import RelativeCounts, open_vocabulary
 from ngram_engine.classify.results import (
     BLANK,
     Explanation,
@@ -20,6 +19,7 @@ from ngram_engine.classify.results import (
     softmax,
 )
 from ngram_engine.classify.stoppable import map_stoppable
+from ngram_engine.classify.textbook.relative_counts import RelativeCounts, open_vocabulary
 from ngram_engine.counts.counting import count_ngrams
 from ngram_engine.counts.trie import Trie
 from ngram_engine.runtime.arrays import F64, I64, U32

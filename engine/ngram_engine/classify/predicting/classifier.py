@@ -9,9 +9,9 @@ import numpy as np
 
 from ngram_engine.classify.encoding import PIECE, canonical, cut_anywhere
 from ngram_engine.classify.evidence import Occurrences, credit, strongest
-from ngram_engine.classify.features import Features
+from ngram_engine.classify.predicting.features import Features
+from ngram_engine.classify.predicting.sparse import Rows
 from ngram_engine.classify.results import BLANK, Explanation, Prediction, rival_of, softmax
-from ngram_engine.classify.sparse import Rows
 from ngram_engine.models.language_model import Origin
 from ngram_engine.runtime.arrays import F32, F64
 from ngram_engine.runtime.parallel import Workers, map_parts
@@ -195,6 +195,6 @@ class Classifier:
         """One that has a file goes to another process as its path, and is opened there once."""
         if self.origin is None:
             return super().__reduce_ex__(protocol)
-        from ngram_engine.classify.classifier_file import reopen
+        from ngram_engine.classify.predicting.classifier_file import reopen
 
         return reopen, (self.origin,)

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ngram_engine.classify.methods import Textbook
-from ngram_engine.classify.relative_counts import RelativeCounts, open_vocabulary
+from ngram_engine.classify.textbook.relative_counts import RelativeCounts, open_vocabulary
 from ngram_engine.counts.counting import Counts, count_ngrams
 from ngram_engine.runtime.arrays import U32
 from ngram_engine.runtime.errors import NgramError

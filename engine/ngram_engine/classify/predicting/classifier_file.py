@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from ngram_engine.classify.classifier import Classifier, UnitWeights
-from ngram_engine.classify.features import Features
 from ngram_engine.classify.methods import MAX_N, UNITS
+from ngram_engine.classify.predicting.classifier import Classifier, UnitWeights
+from ngram_engine.classify.predicting.features import Features
+from ngram_engine.classify.predicting.sparse import Rows
 from ngram_engine.classify.results import MAX_LABELS, Predictor
-from ngram_engine.classify.sparse import Rows
 from ngram_engine.counts.trie import Trie
 from ngram_engine.models.language_model import Origin
 from ngram_engine.models.loading import origin_of

@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ngram_engine.classify.features import Features
-from ngram_engine.classify.sparse import Rows
+from ngram_engine.classify.predicting.features import Features
+from ngram_engine.classify.predicting.sparse import Rows
 from ngram_engine.classify.stoppable import map_stoppable
-from ngram_engine.classify.weights import by_feature
+from ngram_engine.classify.training.weights import by_feature
 from ngram_engine.counts.counting import count_ngrams
 from ngram_engine.models.estimation import estimate
 from ngram_engine.models.smoothers import Smoothing

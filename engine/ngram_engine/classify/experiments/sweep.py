@@ -9,18 +9,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ngram_engine.classify.evaluation import (
+from ngram_engine.classify.experiments.evaluation import (
     Evaluation,
     evaluate_classifier,
     split_off,
     texts_and_labels,
     with_test_set,
 )
+from ngram_engine.classify.experiments.metrics import Metrics
 from ngram_engine.classify.methods import UNITS, Textbook
-from ngram_engine.classify.metrics import Metrics
 from ngram_engine.classify.results import number_labels
 from ngram_engine.classify.stoppable import run_stoppable
-from ngram_engine.classify.textbook import LabelModels, TextBatch, winners
+from ngram_engine.classify.textbook.rule import LabelModels, TextBatch, winners
 from ngram_engine.datasets.documents import Dataset
 from ngram_engine.datasets.reports import write_csv
 from ngram_engine.runtime.arrays import F64

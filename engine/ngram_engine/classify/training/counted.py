@@ -7,12 +7,12 @@ from itertools import pairwise
 import numpy as np
 
 from ngram_engine.classify.encoding import Encoded
-from ngram_engine.classify.features import Features
-from ngram_engine.classify.label_models import LabelModel, LanguageModels, estimate_label
-from ngram_engine.classify.linear import Inputs
-from ngram_engine.classify.recipes import Recipe
-from ngram_engine.classify.sparse import Rows
+from ngram_engine.classify.predicting.features import Features
+from ngram_engine.classify.predicting.sparse import Rows
 from ngram_engine.classify.stoppable import map_stoppable, run_stoppable
+from ngram_engine.classify.training.label_models import LabelModel, LanguageModels, estimate_label
+from ngram_engine.classify.training.linear import Inputs
+from ngram_engine.classify.training.recipes import Recipe
 from ngram_engine.runtime.arrays import F64, I64
 from ngram_engine.runtime.parallel import map_ranges
 from ngram_engine.runtime.progress import Progress, Step

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ngram_engine.classify.encoding import as_lines
+from ngram_engine.classify.experiments.metrics import Metrics
 from ngram_engine.classify.methods import DEFAULT, Method, Textbook
-from ngram_engine.classify.metrics import Metrics
 from ngram_engine.classify.results import Prediction, Predictor
 from ngram_engine.datasets.documents import Dataset, Document
 from ngram_engine.datasets.gold import with_gold
@@ -41,7 +41,7 @@ class Evaluation:
 
     def save(self, path: str | Path, progress: Progress = silent) -> None:
         """Write a classifier file. It learns from the held-out documents too."""
-        from ngram_engine.classify.classifier_file import save_classifier
+        from ngram_engine.classify.predicting.classifier_file import save_classifier
 
         save_classifier(self.final(progress), path, progress=progress)
 
@@ -91,10 +91,10 @@ def train_on(
 ) -> Predictor:
     texts, labels = texts_and_labels(documents)
     if isinstance(method, Textbook):
-        from ngram_engine.classify.textbook import TextbookClassifier
+        from ngram_engine.classify.textbook.rule import TextbookClassifier
 
         return TextbookClassifier(texts, labels, method, progress)
-    from ngram_engine.classify.training import train_classifier
+    from ngram_engine.classify.training.fitting import train_classifier
 
     authors = [document.group for document in documents]
     return train_classifier(texts, labels, method, authors=authors, seed=seed, progress=progress)

@@ -1,0 +1,1 @@
+"""Testing a classifier on a dataset, and comparing settings."""

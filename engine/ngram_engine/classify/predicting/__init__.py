@@ -1,0 +1,1 @@
+"""A trained classifier and its file. Nothing here needs scikit-learn."""

@@ -1,0 +1,1 @@
+"""The assignment's model and classifier, exactly as it defines them."""

@@ -1,16 +1,16 @@
 """Refit the context rule's weights: `python -m tests.benchmarks.fit_context_weights`.
 
-It prints them for context_rule.py. No text that bench_spell.py reports on is used.
+It prints them for rules/context.py. No text that bench_spell.py reports on is used.
 """
 
 import numpy as np
 
 from ngram_engine import Sentences, train
 from ngram_engine.spell.building import build_checker
-from ngram_engine.spell.choices import bounds_of
-from ngram_engine.spell.context_rule import Mix
-from ngram_engine.spell.document import Document
-from ngram_engine.spell.pieces import cut
+from ngram_engine.spell.documents.document import Document
+from ngram_engine.spell.documents.pieces import cut
+from ngram_engine.spell.rules.context import Mix
+from ngram_engine.spell.scoring.choices import bounds_of
 from tests.benchmarks.conditional_logit import fit
 from tests.benchmarks.spelling_sets import tuning_prose
 from tests.shared_data import CORPORA

@@ -8,8 +8,8 @@ from pathlib import Path
 from pydoc_data.topics import topics
 from typing import NamedTuple
 
-from ngram_engine.spell.confusions import read_confusions
-from ngram_engine.spell.locations import read_locations
+from ngram_engine.spell.confusions.sets import read_confusions
+from ngram_engine.spell.evaluation.locations import read_locations
 from tests.shared_data import CORPORA
 
 _ERROR = re.compile(r"<ERR targ=([^>]*)> *(.*?) *</ERR>")

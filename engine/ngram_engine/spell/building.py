@@ -8,11 +8,11 @@ from ngram_engine.models.training import count_corpus
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.progress import Progress, silent
 from ngram_engine.spell.checker import Checker
-from ngram_engine.spell.confusables import Confusables
-from ngram_engine.spell.confusions import built_in_confusions, read_confusions
+from ngram_engine.spell.confusions.confusables import Confusables
+from ngram_engine.spell.confusions.sets import built_in_confusions, read_confusions
 from ngram_engine.spell.findings import RULES
-from ngram_engine.spell.personal import WordList
-from ngram_engine.spell.textbook import TextbookRule
+from ngram_engine.spell.rules.textbook import TextbookRule
+from ngram_engine.spell.typos.personal import WordList
 from ngram_engine.text.files import StrPath
 from ngram_engine.text.passages import Source
 from ngram_engine.text.tokenizer import Tokenizer
@@ -84,9 +84,9 @@ def _context_checker(
 ) -> Checker:
     # The textbook rules start sooner without these.
     from ngram_engine.models.loading import load_model
-    from ngram_engine.spell.context_rule import ContextRule
     from ngram_engine.spell.english.loading import load_english
-    from ngram_engine.spell.own_model import OwnModel, personal_entries
+    from ngram_engine.spell.rules.context import ContextRule
+    from ngram_engine.spell.rules.own_model import OwnModel, personal_entries
     from ngram_engine.spell.typos.dictionary import Dictionary
     from ngram_engine.spell.typos.finder import TypoFinder
     from ngram_engine.spell.typos.lexicon import Lexicon, lexicon_arrays

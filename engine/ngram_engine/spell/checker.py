@@ -11,13 +11,13 @@ from numpy.typing import NDArray
 from ngram_engine.runtime.arrays import F64
 from ngram_engine.runtime.parallel import map_parts
 from ngram_engine.runtime.progress import Progress, silent
-from ngram_engine.spell.choices import Choices
-from ngram_engine.spell.confusables import Confusables
-from ngram_engine.spell.document import ACRONYM, MIXED, NAME, Document
+from ngram_engine.spell.confusions.confusables import Confusables
+from ngram_engine.spell.documents.document import ACRONYM, MIXED, NAME, Document
+from ngram_engine.spell.documents.pieces import Piece, cut, cut_files, gather
 from ngram_engine.spell.findings import Finding
-from ngram_engine.spell.personal import WordList
-from ngram_engine.spell.pieces import Piece, cut, cut_files, gather
-from ngram_engine.spell.verdicts import Verdicts
+from ngram_engine.spell.scoring.choices import Choices
+from ngram_engine.spell.scoring.verdicts import Verdicts
+from ngram_engine.spell.typos.personal import WordList
 from ngram_engine.text.files import Paths
 from ngram_engine.text.tokenizer import Tokenizer
 

@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ngram_engine.runtime.errors import NgramError
-from ngram_engine.spell.confusables import Confusables
-from ngram_engine.spell.confusions import ConfusionSet, built_in_confusions, read_confusions
-from ngram_engine.spell.words import Words
+from ngram_engine.spell.confusions.confusables import Confusables
+from ngram_engine.spell.confusions.sets import ConfusionSet, built_in_confusions, read_confusions
+from ngram_engine.spell.documents.words import Words
 
 SETS = [("advice", "advise"), ("its", "it's"), ("maybe", "may be"), ("café", "cafe", "caff")]
 CLEAN = "advice:advise\nits:it's\nmaybe:may be\ncafé:cafe:caff\n"

@@ -3,7 +3,7 @@ import pytest
 from ngram_engine import Sentences, export_arpa, save_model, train
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.spell.building import build_checker
-from ngram_engine.spell.measuring import measure_checker
+from ngram_engine.spell.evaluation.measuring import measure_checker
 
 ADVICE = [
     "we need your advice today",

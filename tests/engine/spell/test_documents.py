@@ -24,7 +24,7 @@ SCRAPS = [
 @pytest.mark.parametrize("tokenizer", ["prose", "whitespace"])
 @given(st.lists(st.sampled_from(SCRAPS), max_size=40).map("".join), st.sampled_from([16, 1 << 18]))
 def test_a_finding_is_exactly_where_it_says(monkeypatch, tokenizer, text, piece):
-    monkeypatch.setattr("ngram_engine.spell.pieces.PIECE", piece)
+    monkeypatch.setattr("ngram_engine.spell.documents.pieces.PIECE", piece)
     done = 0
     for finding in build_checker(tokenizer=tokenizer).check(text):
         before = re.split(r"\r\n|\r|\n", text[: finding.start])
@@ -55,7 +55,7 @@ def test_wrapping_changes_nothing(english, width, end):
 def test_findings_do_not_depend_on_how_a_file_is_cut(english, write, monkeypatch):
     path = write("essay.md", (SAMPLES / "essay.md").read_text().replace("\n", "\r\n") * 3)
     whole = list(english.check_files(path))
-    monkeypatch.setattr("ngram_engine.spell.pieces.PIECE", 400)
+    monkeypatch.setattr("ngram_engine.spell.documents.pieces.PIECE", 400)
     monkeypatch.setattr("ngram_engine.text.files.BLOCK_BYTES", 7)
     assert list(english.check_files(path)) == whole != []
 
@@ -69,7 +69,7 @@ def test_files_checked_together_do_not_touch(english, write):
 
 @pytest.mark.parametrize("separator", ["\n\n", " "], ids=["paragraphs", "one line"])
 def test_memory_does_not_grow_with_the_text(english, write, monkeypatch, separator):
-    monkeypatch.setattr("ngram_engine.spell.pieces.PIECE", 1 << 13)
+    monkeypatch.setattr("ngram_engine.spell.documents.pieces.PIECE", 1 << 13)
     monkeypatch.setattr("ngram_engine.text.files.BLOCK_BYTES", 1 << 13)
     monkeypatch.setattr("ngram_engine.spell.checker.map_parts", map)
 

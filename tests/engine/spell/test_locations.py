@@ -5,7 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ngram_engine.runtime.errors import NgramError
-from ngram_engine.spell.locations import evaluate_locations, read_locations, write_locations
+from ngram_engine.spell.evaluation.locations import (
+    evaluate_locations,
+    read_locations,
+    write_locations,
+)
 
 CLEAN = "4:7,\n12:1,30,\n"
 locations = st.sets(st.tuples(st.integers(0, 9), st.integers(0, 9)))

@@ -4,10 +4,10 @@ from ngram_data import SAMPLES
 from ngram_engine import Sentences
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.spell.building import build_checker
-from ngram_engine.spell.comparison import compare_rules, judge
-from ngram_engine.spell.locations import read_locations
-from ngram_engine.spell.measuring import measure_checker
-from ngram_engine.spell.pollution import pollute
+from ngram_engine.spell.evaluation.comparison import compare_rules, judge
+from ngram_engine.spell.evaluation.locations import read_locations
+from ngram_engine.spell.evaluation.measuring import measure_checker
+from ngram_engine.spell.evaluation.pollution import pollute
 
 
 def test_rates_are_counted_by_occurrence_and_a_tie_is_a_miss(write):

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from ngram_engine.models.count_tables import corpus_statistics
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.spell.building import build_checker
-from ngram_engine.spell.locations import evaluate_locations
+from ngram_engine.spell.evaluation.locations import evaluate_locations
 
 RULES = pytest.mark.parametrize("rule", ["laplace", "good-turing"])
 sentences = st.lists(st.lists(st.sampled_from("abcxy"), min_size=1, max_size=9), min_size=1)

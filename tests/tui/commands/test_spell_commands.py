@@ -85,7 +85,7 @@ def test_fix_leaves_a_doubtful_finding_and_its_file_alone(cli, write):
 
 
 def test_fix_leaves_a_file_whole_when_it_goes_bad_late(cli, write, tmp_path, monkeypatch):
-    monkeypatch.setattr("ngram_engine.spell.pieces.PIECE", 50)
+    monkeypatch.setattr("ngram_engine.spell.documents.pieces.PIECE", 50)
     monkeypatch.setattr("ngram_engine.text.files.BLOCK_BYTES", 50)
     path = write("a.txt", content := b"You will recieve it.\n\n" * 99 + b"caf\xe9")
     status, _, err = cli("spell", path, "--fix")
@@ -96,7 +96,7 @@ def test_fix_leaves_a_file_whole_when_it_goes_bad_late(cli, write, tmp_path, mon
 @pytest.mark.skipif(not shutil.which("patch"), reason="needs patch")
 @pytest.mark.parametrize("gap", [0, 5, 6, 7, 30])
 def test_the_diff_is_what_fix_does(cli, write, monkeypatch, gap):
-    monkeypatch.setattr("ngram_engine.spell.pieces.PIECE", 90)
+    monkeypatch.setattr("ngram_engine.spell.documents.pieces.PIECE", 90)
     text = "\ufeff" + ("You will recieve it.\r\n" + "All is well.\n" * gap) * 3 + "Definately so."
     patched, fixed = write("a.txt", text), write("b.txt", text)
     diff = cli("spell", "a.txt", "--diff").out

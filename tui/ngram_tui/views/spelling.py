@@ -12,9 +12,9 @@ from ngram_tui.views.tables import Column, Grid, facts
 if TYPE_CHECKING:
     from rich.table import Table
 
-    from ngram_engine.spell.comparison import Outcome
-    from ngram_engine.spell.locations import Evaluation
-    from ngram_engine.spell.measuring import Measurement
+    from ngram_engine.spell.evaluation.comparison import Outcome
+    from ngram_engine.spell.evaluation.locations import Evaluation
+    from ngram_engine.spell.evaluation.measuring import Measurement
 
 _PLACE = Column("Line", "d"), Column("Column", "d"), Column("Word"), Column("Suggestion")
 _SCORES = (

@@ -11,9 +11,9 @@ from ngram_engine.runtime.progress import Progress, Step
 from ngram_engine.spell.english import word_lists
 from ngram_engine.spell.english.cache import cached, package_file
 from ngram_engine.spell.english.sphinx import read_sphinx
+from ngram_engine.spell.scoring.windows import Speller
+from ngram_engine.spell.scoring.word_classes import ClassModel, Company, induce_classes
 from ngram_engine.spell.typos.lexicon import Lexicon, lexicon_arrays
-from ngram_engine.spell.windows import Speller
-from ngram_engine.spell.word_classes import ClassModel, Company, induce_classes
 from ngram_engine.text.files import open_bytes
 
 _FORMAT = Format("cache", b"\x89NGRAMEN", 1)
@@ -50,7 +50,7 @@ def _load(progress: Progress) -> English:
     binary = package_file("pocketsphinx", "model", "en-us", "en-us.lm.bin")
     origin = [binary, _SPELL / "english" / "sphinx.py"]
     model = cached("model", origin, lambda: read_sphinx(binary, once), save_model, load_model)
-    grouping = [*origin, _SPELL / "word_classes.py"]
+    grouping = [*origin, _SPELL / "scoring" / "word_classes.py"]
     classes = _cached_arrays(
         "classes",
         grouping,

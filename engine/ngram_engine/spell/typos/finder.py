@@ -9,16 +9,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ngram_engine.runtime.arrays import F64, I64, U8
-from ngram_engine.spell.choices import Choices, bounds_of, spread
-from ngram_engine.spell.document import ACRONYM, LOWER, OPENING, SHOUTED, Document
+from ngram_engine.spell.documents.document import ACRONYM, LOWER, OPENING, SHOUTED, Document
+from ngram_engine.spell.documents.words import without_ending
 from ngram_engine.spell.findings import Finding
-from ngram_engine.spell.personal import WordList
+from ngram_engine.spell.scoring.choices import Choices, bounds_of, spread
+from ngram_engine.spell.scoring.verdicts import Verdicts
 from ngram_engine.spell.typos.compounds import PREFIXES
 from ngram_engine.spell.typos.dictionary import Dictionary, Readings
 from ngram_engine.spell.typos.letters import LONGEST
 from ngram_engine.spell.typos.lexicon import Standing
-from ngram_engine.spell.verdicts import Verdicts
-from ngram_engine.spell.words import without_ending
+from ngram_engine.spell.typos.personal import WordList
 
 _ENGLISH = re.compile(r"[a-z]+(?:'[a-z]+)?(?:-[a-z]+(?:'[a-z]+)?)*")
 _ANY_LANGUAGE = re.compile(r"[^\W\d_]+(?:['-][^\W\d_]+)*")

@@ -9,7 +9,7 @@ from ngram_tui.commands.output import progress_line, show, show_json
 from ngram_tui.commands.spell.options import Confusions
 
 if TYPE_CHECKING:
-    from ngram_engine.spell.locations import Evaluation
+    from ngram_engine.spell.evaluation.locations import Evaluation
 
 
 def pollute(
@@ -29,7 +29,7 @@ def pollute(
     Example:
       ngram-tui pollute novel.txt -o polluted.txt --truth truth.txt
     """
-    from ngram_engine.spell.pollution import pollute
+    from ngram_engine.spell.evaluation.pollution import pollute
 
     with progress_line() as progress:
         done = pollute(
@@ -64,7 +64,7 @@ def evaluate(
     Example:
       ngram-tui evaluate truth.txt predictions.txt
     """
-    from ngram_engine.spell.locations import evaluate_locations
+    from ngram_engine.spell.evaluation.locations import evaluate_locations
     from ngram_tui.views.spelling import evaluation_facts
 
     result = evaluate_locations(truth, predictions, encoding)

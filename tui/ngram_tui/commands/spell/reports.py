@@ -11,10 +11,15 @@ from typing import Any
 
 from ngram_engine.runtime.progress import Progress
 from ngram_engine.spell.checker import Checker
+from ngram_engine.spell.correcting.fixing import corrections
+from ngram_engine.spell.evaluation.locations import (
+    Evaluation,
+    Location,
+    evaluate_locations,
+    write_locations,
+)
+from ngram_engine.spell.evaluation.measuring import measure_checker
 from ngram_engine.spell.findings import Finding
-from ngram_engine.spell.fixing import corrections
-from ngram_engine.spell.locations import Evaluation, Location, evaluate_locations, write_locations
-from ngram_engine.spell.measuring import measure_checker
 from ngram_tui.commands.output import note, progress_line, show, show_json, show_lines
 from ngram_tui.commands.spell.evaluation import EVALUATION_FIELDS, evaluation_field
 from ngram_tui.views.plain import printable

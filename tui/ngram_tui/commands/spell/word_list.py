@@ -22,7 +22,7 @@ def words(
     Example:
       ngram-tui words --add kubectl --add numpy
     """
-    from ngram_engine.spell.personal import WordList
+    from ngram_engine.spell.typos.personal import WordList
 
     word_list = WordList(file)
     for word in add or ():

@@ -9,7 +9,7 @@ from ngram_tui.views.tables import Column, Grid
 from ngram_tui.widgets.document_view import Mark
 
 if TYPE_CHECKING:
-    from ngram_engine.spell.review import Review
+    from ngram_engine.spell.correcting.review import Review
 
 STYLES = {"confusion": "bold underline red", "typo": "bold underline yellow"}
 _SETTLED = {"accepted": "italic green", "skipped": "", "added": ""}

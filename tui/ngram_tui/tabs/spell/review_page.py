@@ -22,7 +22,7 @@ from ngram_tui.widgets.guide import Advice
 from ngram_tui.widgets.pages import Page
 
 if TYPE_CHECKING:
-    from ngram_engine.spell.review import Review
+    from ngram_engine.spell.correcting.review import Review
 
 _HINT = "`n` `p` next, previous · `a` accept · `e` edit · `x` skip · `w` add word · `u` undo"
 

@@ -32,9 +32,9 @@ from ngram_tui.widgets.settings import Values
 if TYPE_CHECKING:
     from ngram_engine import LanguageModel
     from ngram_engine.spell.checker import Checker
-    from ngram_engine.spell.comparison import Judgement
-    from ngram_engine.spell.locations import Evaluation
-    from ngram_engine.spell.review import Review
+    from ngram_engine.spell.correcting.review import Review
+    from ngram_engine.spell.evaluation.comparison import Judgement
+    from ngram_engine.spell.evaluation.locations import Evaluation
 
 _WELCOME = Advice(
     "Find confused words and typos",
@@ -152,8 +152,8 @@ class SpellTab(Tab):
 
         def work(job: Job) -> tuple["Review", "Judgement | None", list[str]]:
             from ngram_engine.spell.building import build_checker
-            from ngram_engine.spell.comparison import judge
-            from ngram_engine.spell.review import Review
+            from ngram_engine.spell.correcting.review import Review
+            from ngram_engine.spell.evaluation.comparison import judge
 
             checker = build_checker(rule=values["rule"], progress=job, **options)
             self._built = (values["rule"], options), checker
@@ -214,7 +214,7 @@ class SpellTab(Tab):
         options = settings.checker_options(values, self._trained)
 
         def work(job: Job) -> dict[str, "Evaluation | None"]:
-            from ngram_engine.spell.comparison import compare_rules
+            from ngram_engine.spell.evaluation.comparison import compare_rules
 
             text = read_text(document, values["encoding"], translate=False)
             return compare_rules(text, truth, job, file=str(document), **options)

@@ -7,10 +7,15 @@ import numpy as np
 
 from ngram_engine.runtime.progress import Progress, silent
 from ngram_engine.spell.building import CheckerOptions, build_checker
-from ngram_engine.spell.document import Document
+from ngram_engine.spell.documents.document import Document
+from ngram_engine.spell.documents.pieces import cut, gather
+from ngram_engine.spell.evaluation.locations import (
+    Evaluation,
+    Location,
+    evaluate_locations,
+    read_locations,
+)
 from ngram_engine.spell.findings import RULES, Finding
-from ngram_engine.spell.locations import Evaluation, Location, evaluate_locations, read_locations
-from ngram_engine.spell.pieces import cut, gather
 from ngram_engine.text.files import StrPath
 from ngram_engine.text.passages import Sentences
 from ngram_engine.text.tokenizer import Tokenizer

@@ -12,9 +12,9 @@ from ngram_engine.runtime.arrays import F32, F64, I64, U32, Matrix, Out
 from ngram_engine.runtime.kernels import kernel
 from ngram_engine.runtime.parallel import ranges
 from ngram_engine.runtime.progress import Progress, Step
-from ngram_engine.spell.choices import Choices
-from ngram_engine.spell.confusables import Confusables
-from ngram_engine.spell.words import Words
+from ngram_engine.spell.confusions.confusables import Confusables
+from ngram_engine.spell.documents.words import Words
+from ngram_engine.spell.scoring.choices import Choices
 
 MOST_TOKENS = 4_000_000  # of a corpus, to learn from
 _WORD, _ENDING, _CLASS = range(3)

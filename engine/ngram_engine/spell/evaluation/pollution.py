@@ -8,13 +8,13 @@ from typing import NamedTuple
 from ngram_engine.runtime.atomic import output_file, refuse_overwrite
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.progress import Progress, silent
-from ngram_engine.spell.confusables import Confusables
-from ngram_engine.spell.confusions import built_in_confusions, read_confusions
-from ngram_engine.spell.document import Document
+from ngram_engine.spell.confusions.confusables import Confusables
+from ngram_engine.spell.confusions.sets import built_in_confusions, read_confusions
+from ngram_engine.spell.documents.document import Document
+from ngram_engine.spell.documents.pieces import cut_files, gather
+from ngram_engine.spell.documents.words import split_clitic
+from ngram_engine.spell.evaluation.locations import Location, location_lines
 from ngram_engine.spell.findings import in_style_of
-from ngram_engine.spell.locations import Location, location_lines
-from ngram_engine.spell.pieces import cut_files, gather
-from ngram_engine.spell.words import split_clitic
 from ngram_engine.text.files import Paths, StrPath, list_files
 from ngram_engine.text.passages import no_text
 from ngram_engine.text.tokenizer import Tokenizer

@@ -11,10 +11,10 @@ from ngram_engine.runtime.arrays import F64, U32
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.progress import Progress
 from ngram_engine.runtime.workspace import Workspace
-from ngram_engine.spell.cues import MOST_TOKENS
+from ngram_engine.spell.documents.words import Words
+from ngram_engine.spell.rules.cues import MOST_TOKENS
+from ngram_engine.spell.scoring.windows import Speller
 from ngram_engine.spell.typos.lexicon import Entry, Lexicon, Standing, lexicon_arrays
-from ngram_engine.spell.windows import Speller
-from ngram_engine.spell.words import Words
 from ngram_engine.text.corpus import encode_corpus
 from ngram_engine.text.passages import Source, no_text, read_passages
 from ngram_engine.text.tokenizer import Tokenizer

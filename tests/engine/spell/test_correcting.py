@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 from ngram_data import SAMPLES
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.spell.building import build_checker
-from ngram_engine.spell.personal import WordList
-from ngram_engine.spell.review import Review
+from ngram_engine.spell.correcting.fixing import corrections
+from ngram_engine.spell.correcting.review import Review
+from ngram_engine.spell.typos.personal import WordList
 
 TEXT = "You will recieve it.\r\nI need your advise, and you will recieve mine.\r\n"
 
@@ -60,3 +61,13 @@ def test_saving_keeps_the_encoding_and_spares_a_changed_file(english, write):
 def test_a_sample_is_never_saved_over(english):
     with pytest.raises(NgramError, match="no file of your own"):
         Review.open(SAMPLES / "essay.md", english).save()
+
+
+def test_a_fix_spares_a_file_that_changed_during_the_check(english, write):
+    path = write("text.txt", TEXT)
+    pending = corrections(english, path)
+    correction = next(pending)
+    path.write_text("newer")
+    with pytest.raises(NgramError, match="has changed"):
+        correction.apply()
+    assert path.read_text() == "newer"

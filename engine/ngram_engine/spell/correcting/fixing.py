@@ -15,8 +15,13 @@ from typing import IO, NamedTuple
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.progress import Progress, silent
 from ngram_engine.spell.checker import Checker
+from ngram_engine.spell.correcting.saving import (
+    changed_on_disk,
+    exact_encoding,
+    stamp_of,
+    write_document,
+)
 from ngram_engine.spell.findings import Finding
-from ngram_engine.spell.saving import changed_on_disk, exact_encoding, stamp_of, write_document
 from ngram_engine.text.files import Paths, list_files, open_bytes, read_chunks, whole_lines
 
 _CONTEXT = 3  # lines on each side of a change, as `diff -u` has

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ngram_engine.runtime.arrays import F64
-from ngram_engine.spell.choices import Choices
-from ngram_engine.spell.document import Document
+from ngram_engine.spell.documents.document import Document
+from ngram_engine.spell.documents.words import without_ending
 from ngram_engine.spell.findings import Candidate, Finding, in_style_of
-from ngram_engine.spell.words import without_ending
+from ngram_engine.spell.scoring.choices import Choices
 
 SURE = 0.95  # the confidence at which a finding may be applied unseen
 

@@ -6,7 +6,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from ngram_engine.runtime.progress import Progress, Step
-from ngram_engine.spell.markup import Markup, Span
+from ngram_engine.spell.documents.markup import Markup, Span
 from ngram_engine.text.files import Paths, list_files, plain_size, read_chunks
 from ngram_engine.text.passages import is_stream
 from ngram_engine.text.tokenizer import Tokenizer

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ngram_engine.runtime.arrays import I64, U8, U32
-from ngram_engine.spell.pieces import Piece
-from ngram_engine.spell.words import Words
+from ngram_engine.spell.documents.pieces import Piece
+from ngram_engine.spell.documents.words import Words
 from ngram_engine.text import character_classes
 from ngram_engine.text.spans import OPEN
 from ngram_engine.text.tokenizer import Tokenizer

@@ -11,8 +11,8 @@ from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.parallel import map_parts
 from ngram_engine.runtime.progress import Progress, silent
 from ngram_engine.spell.checker import Checker
-from ngram_engine.spell.document import Document
-from ngram_engine.spell.pieces import Piece, cut_files, gather
+from ngram_engine.spell.documents.document import Document
+from ngram_engine.spell.documents.pieces import Piece, cut_files, gather
 from ngram_engine.text.files import Paths
 
 

@@ -8,9 +8,14 @@ from typing import TYPE_CHECKING, NamedTuple
 from ngram_data import FOLDER
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.progress import Progress, silent
+from ngram_engine.spell.correcting.saving import (
+    changed_on_disk,
+    exact_encoding,
+    stamp_of,
+    write_document,
+)
 from ngram_engine.spell.findings import Finding
-from ngram_engine.spell.personal import WordList
-from ngram_engine.spell.saving import changed_on_disk, exact_encoding, stamp_of, write_document
+from ngram_engine.spell.typos.personal import WordList
 from ngram_engine.text.files import StrPath, read_text
 
 if TYPE_CHECKING:

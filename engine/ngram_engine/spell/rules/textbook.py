@@ -9,10 +9,10 @@ from ngram_engine.models.count_statistics import CountStatistics
 from ngram_engine.models.count_tables import statistics_of
 from ngram_engine.models.training import CountedCorpus
 from ngram_engine.runtime.arrays import F64, I64, U32
-from ngram_engine.spell.choices import Choices
-from ngram_engine.spell.document import Document
-from ngram_engine.spell.tables import read_tables
-from ngram_engine.spell.words import split_clitic
+from ngram_engine.spell.documents.document import Document
+from ngram_engine.spell.documents.words import split_clitic
+from ngram_engine.spell.rules.tables import read_tables
+from ngram_engine.spell.scoring.choices import Choices
 from ngram_engine.text.files import StrPath
 from ngram_engine.text.vocabulary import MISSING, Vocabulary
 

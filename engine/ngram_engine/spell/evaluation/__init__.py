@@ -1,0 +1,1 @@
+"""How well a checker does: test sets, location files and rates."""

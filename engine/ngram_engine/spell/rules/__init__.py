@@ -1,0 +1,1 @@
+"""The rules that weigh the members of a confusion set."""

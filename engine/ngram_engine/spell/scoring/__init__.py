@@ -1,0 +1,1 @@
+"""Candidates among their neighbours: their scores under a model, and the verdict."""

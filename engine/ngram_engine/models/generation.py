@@ -22,6 +22,8 @@ def generate(
     """Sample sentences that begin with `prompt`. `<unk>` is never drawn."""
     if count < 1 or max_tokens < 1:
         raise NgramError("the count and the length must be at least 1.", setting="count")
+    if seed is not None and seed < 0:
+        raise NgramError(f"the seed must be 0 or more, not {seed}.", setting="seed")
     random = np.random.default_rng(seed)
     opening = [RESERVED[BOS], *context_words(model, prompt.lstrip().removeprefix(RESERVED[BOS]))]
     opening_ids = model.vocabulary.encode(opening).tolist()

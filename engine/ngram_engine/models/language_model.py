@@ -10,6 +10,7 @@ from ngram_engine.counts.trie import Trie
 from ngram_engine.models.count_statistics import CountStatistics
 from ngram_engine.models.smoothers import Smoothing
 from ngram_engine.runtime.arrays import F32, F64, U8, U32, Out
+from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.kernels import index, indices, kernel, prefetch
 from ngram_engine.text.tokenizer import Tokenizer
 from ngram_engine.text.vocabulary import BOS, MISSING, Vocabulary
@@ -61,15 +62,21 @@ class LanguageModel:
 
     def commonest(self, order: int) -> list[tuple[tuple[str, ...], int]]:
         """The commonest n-grams of the corpus, with their counts."""
-        rows = self.training.commonest[order - 1].tolist() if self.training else []
+        rows = self.training.commonest[self._level(order)].tolist() if self.training else []
         return [(tuple(map(self.vocabulary.word, row[:-1])), row[-1]) for row in rows]
 
     def statistics(self, order: int, cutoff: int = 5) -> CountStatistics | None:
         """The frequencies of frequencies of one order in the corpus, and what follows from them."""
         if not self.training:
             return None
-        frequencies = self.training.frequencies
-        return CountStatistics(order, sum(frequencies[0].values()), frequencies[order - 1], cutoff)
+        words, frequencies = (self.training.frequencies[k] for k in (0, self._level(order)))
+        return CountStatistics(order, sum(words.values()), frequencies, cutoff)
+
+    def _level(self, order: int) -> int:
+        if not 1 <= order <= self.order:
+            message = f"this model has orders 1 to {self.order}, not {order}."
+            raise NgramError(message, setting="order")
+        return order - 1
 
     def score_ids(self, ids: U32) -> tuple[F64, U8]:
         """Each id's log10 probability after those before it, and the order that matched.

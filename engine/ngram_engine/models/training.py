@@ -75,7 +75,7 @@ class CountingOptions(TypedDict, total=False):
     tokenizer: str  # "prose" (default) or "whitespace"
     unit: str  # "word" (default) or "character"
     encoding: str
-    min_count: Sequence[int]  # by order; the last serves the higher orders
+    min_count: int | Sequence[int]  # by order; the last serves the higher orders
     max_vocab: int | None  # keep only this many words
     vocab: StrPath | None  # a file that fixes the words
     memory: int | str | None  # bytes, or a size like "2G"; half of what is free by default
@@ -89,7 +89,7 @@ def count_corpus(
     if unknown := options.keys() - CountingOptions.__optional_keys__:
         raise TypeError(f"unknown options: {', '.join(sorted(unknown))}")
     tokenizer = Tokenizer(options.get("tokenizer", "prose"), options.get("unit", "word"))
-    min_counts = _by_order(list(options.get("min_count", [1])), order)
+    min_counts = _by_order(np.ravel(options.get("min_count", 1)).tolist(), order)
     encoding, most = options.get("encoding", "utf-8"), options.get("max_vocab")
     if most is not None and most < 1:
         raise NgramError("--max-vocab must be at least 1.", setting="max_vocab")

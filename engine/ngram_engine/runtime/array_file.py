@@ -53,7 +53,7 @@ def write_arrays(
 ) -> None:
     """Write the file atomically."""
     index = [[name, array.dtype.name, array.shape] for name, array in arrays.items()]
-    text = json.dumps({**header, "arrays": index}).encode()
+    text = json.dumps({**header, "arrays": index}, default=lambda number: number.item()).encode()
     head = np.frombuffer(_PREAMBLE.pack(kind.magic, kind.version, len(text)) + text, np.uint8)
     pieces = []
     for array in [head, *arrays.values()]:

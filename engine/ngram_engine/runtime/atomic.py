@@ -1,14 +1,15 @@
 """Writing files so that they appear whole or not at all."""
 
+import gzip
 import os
 import secrets
 import shutil
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 from ngram_engine.runtime.errors import NgramError, blaming
 
@@ -55,10 +56,12 @@ def output_file(path: str | Path, *, durable: bool = False) -> Iterator[BinaryIO
     with atomic_file(path, durable=durable) as file:
         if module is None:
             yield file
+        elif module == "gzip":
+            # No name, which would be the draft's. Level 9 takes several times as long as 4.
+            with gzip.GzipFile("", "wb", 4, file, mtime=0) as zipped:
+                yield cast(BinaryIO, zipped)
         else:
-            # gzip's default of 9 takes several times as long, to save a few percent.
-            options = {"compresslevel": 4} if module == "gzip" else {}
-            with import_module(module).open(file, "wb", **options) as packed:
+            with import_module(module).open(file, "wb") as packed:
                 yield packed
 
 
@@ -74,8 +77,9 @@ def refuse_overwrite(output: str | Path | None, inputs: Iterable[str | Path | No
     if output is None or not os.path.isfile(output):
         return
     for source in inputs:
-        if source is not None and os.path.exists(source) and os.path.samefile(source, output):
-            raise NgramError("this is also an input. Choose another output path.", path=output)
+        with suppress(OSError):  # an input that is missing is reported when it is read
+            if source is not None and os.path.samefile(0 if str(source) == "-" else source, output):
+                raise NgramError("this is also an input. Choose another output path.", path=output)
 
 
 def check_output(output: str | Path, inputs: Iterable[str | Path | None]) -> Path | None:

@@ -38,6 +38,7 @@ _REMEDIES = {
     PermissionError: "permission denied. Check its permissions, or choose another path.",
     IsADirectoryError: "this is a folder. Give the name of a file.",
     NotADirectoryError: "a file stands where a folder is needed. Check the path.",
+    FileExistsError: "a file stands where a folder is needed. Check the path.",
 }
 
 

@@ -53,6 +53,8 @@ class Workspace:
         self.threads = min(parallel.CORES, max(2, budget // 4 // _PER_THREAD))
         self._room = budget - self.threads * _PER_THREAD
         self._held: dict[int, int] = {}
+        if folder and not os.path.isdir(folder):
+            raise NgramError("no such folder. Check the path.", path=folder, setting="temp_dir")
         self._folder = folder or tempfile.gettempdir()
         self.spilled = 0  # bytes, over the workspace's life
 

@@ -22,6 +22,7 @@ Paths = StrPath | Iterable[StrPath]
 BLOCK_BYTES = 1 << 20
 MAX_LINE = 1 << 28  # characters
 _NAME_IT = "Name its encoding with --encoding, such as latin-1, cp1252 or utf-16."
+_BINARY = "this holds NUL bytes, so it is not text. If it is UTF-16, add --encoding utf-16."
 _CLUTTER = {"thumbs.db", "desktop.ini", "__macosx"}
 
 
@@ -122,16 +123,12 @@ def decode_chunks(
         except UnicodeError as error:
             before = getattr(error, "object", b"")[: getattr(error, "start", 0)]
             raise NgramError(
-                f"this is not {encoding} text. {remedy}",
+                _BINARY if b"\0" in data[:100] else f"this is not {encoding} text. {remedy}",
                 path=path,
                 line=line + len((before + b".").splitlines()) - 1,
             ) from None
         if "\0" in text:
-            raise NgramError(
-                "this holds NUL bytes, so it is not text. If it is UTF-16, add --encoding utf-16.",
-                path=path,
-                line=line + text.count("\n", 0, text.index("\0")),
-            )
+            raise NgramError(_BINARY, path=path, line=line + text.count("\n", 0, text.index("\0")))
         line += text.count("\n")
         if text:
             yield text

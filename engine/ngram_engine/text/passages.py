@@ -23,9 +23,13 @@ class Passage(NamedTuple):
 
 @dataclass(frozen=True)
 class Sentences:
-    """Lines of text in memory, to use where a path is expected."""
+    """Text in memory, to use where a path is expected: one string, lines, or lists of words."""
 
-    lines: Iterable[str]
+    lines: str | Iterable[str | Iterable[str]]
+
+    def texts(self) -> Iterator[str]:
+        for line in [self.lines] if isinstance(self.lines, str) else self.lines:
+            yield line if isinstance(line, str) else " ".join(line)
 
 
 Source = Paths | Sentences
@@ -42,7 +46,7 @@ def read_passages(
     """Stream a source. Small files are joined, and each passage ends with a line end."""
     pieces: Iterator[Passage]
     if isinstance(source, Sentences):
-        pieces, total = map(Passage, source.lines), None
+        pieces, total = map(Passage, source.texts()), None
     else:
         found = list_files(source)
         pieces = (piece for file in found for piece in file_passages(file, encoding))

@@ -186,6 +186,8 @@ def test_only_a_dataset_is_replaced_and_only_on_request(table, tmp_path, write, 
     write("out/.git/HEAD", "mine")
     write("photos/train/engine.jpg", "mine")
     write("pets/train/cat/1.png", b"\x89PNG\0")
+    write("code/train/models/net.py", "import torch")
+    write("code/test/test_net.py", "assert True")
     (tmp_path / "here").mkdir()
     monkeypatch.chdir(tmp_path / "here")
     before = tree(tmp_path)
@@ -193,6 +195,7 @@ def test_only_a_dataset_is_replaced_and_only_on_request(table, tmp_path, write, 
         (table, out),
         (table, tmp_path / "photos"),
         (table, tmp_path / "pets"),
+        (table, tmp_path / "code"),
         (table, tmp_path),
         (table, "."),
         (table, table),

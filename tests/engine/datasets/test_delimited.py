@@ -125,6 +125,18 @@ def test_marks_that_could_be_either_are_named(load, rows):
     assert rows("a.csv", content, quotes=True)[0] == ("pos", "one\nneg,two\npos,three")
 
 
+def test_a_line_that_ends_every_text_is_no_row(rows):
+    data = [("pn"[n % 2], f"Hi team, order {n} is late.\nThanks, Anna") for n in range(20)]
+    assert rows("a.csv", table(data)) == data
+
+
+def test_a_table_inside_a_tab_separated_text_is_not_silently_rows(load, rows):
+    data = [("pn"[n % 2], f"note {n}") for n in range(20)] + [("p", "Late.\nItem\tQty\nbolt\t5")]
+    with pytest.raises(NgramError, match="--quotes"):
+        load("a.tsv", table(data, delimiter="\t"))
+    assert rows("a.tsv", table(data, delimiter="\t"), quotes=True) == data
+
+
 TEXTS = st.text(" ,;|\t\"\n\\'abé", min_size=1, max_size=20).map(lambda text: f"a {text} b")
 
 

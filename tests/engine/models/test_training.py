@@ -1,7 +1,8 @@
+import numpy as np
 import pytest
 
 from ngram_data import SAMPLES
-from ngram_engine import NgramError, Sentences, save_model, train
+from ngram_engine import NgramError, Sentences, Smoothing, load_model, save_model, train
 from ngram_engine.models.training import count_corpus
 
 
@@ -51,3 +52,25 @@ def test_cancelling_at_any_step_leaves_the_old_model(write, tmp_path):
             run(lambda step, turns=iter(range(allowed)): next(turns))  # noqa: B008
         assert path.read_text() == "old"
         assert list(tmp_path.iterdir()) == [path]
+
+
+def test_sentences_may_be_a_string_lines_or_lists_of_words():
+    shapes = "red fish\nblue fish", ["red fish", "blue fish"], [["red", "fish"], ["blue", "fish"]]
+    for shape in shapes:
+        counts = dict(train(Sentences(shape), 1).commonest(1))
+        assert (counts["fish",], counts["<s>",], len(counts)) == (2, 2, 5)
+
+
+@pytest.mark.parametrize("order", [0, 3])
+def test_an_order_that_the_model_lacks_is_refused(order):
+    model = train(Sentences("red fish"), 2)
+    for ask in (model.commonest, model.statistics):
+        with pytest.raises(NgramError, match="orders 1 to 2"):
+            ask(order)
+
+
+def test_numpy_numbers_serve_as_settings(tmp_path):
+    smoothing = Smoothing("good-turing", cutoff=np.int64(3))
+    save_model(train(Sentences("a b a"), 2, smoothing, min_count=np.int64(2)), tmp_path / "m")
+    model = load_model(tmp_path / "m")
+    assert (model.training.smoothing.cutoff, model.ngrams[0]) == (3, 4)

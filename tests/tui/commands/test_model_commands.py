@@ -141,3 +141,20 @@ def test_an_interrupt_keeps_the_old_model(model, stop):
         process.stdin.close()
         assert (process.wait(), process.stderr.read().strip()) == (130, b"")
     assert (model.read_bytes(), set(model.parent.iterdir())) == (old, files)
+
+
+def test_redirected_input_is_never_the_output(write):
+    corpus = write("corpus.txt", "red fish\n")
+    command = [*COMMAND, "train", "-", "-o", corpus]
+    with corpus.open() as redirected:
+        done = subprocess.run(command, stdin=redirected, capture_output=True, text=True)
+    assert (done.returncode, corpus.read_text()) == (2, "red fish\n")
+    assert "also an input" in done.stderr
+
+
+def test_options_that_can_do_nothing_say_so(cli, write, tmp_path):
+    corpus, model = write("corpus.txt", "red fish\n"), tmp_path / "m"
+    assert "--lam does nothing" in cli("train", corpus, "-o", model, "--lam", 0.5).err
+    assert not cli("train", corpus, "-o", model, "--k", 0.5, "--smoothing", "laplace").err
+    assert "no such folder" in cli("train", corpus, "-o", model, "--temp-dir", model).err
+    assert ".svg" in cli("stats", corpus, "--plot", tmp_path / "plot.png").err

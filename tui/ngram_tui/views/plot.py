@@ -11,6 +11,7 @@ from rich.console import Console, ConsoleOptions, RenderResult
 from rich.text import Text
 
 from ngram_engine.runtime.atomic import write_text
+from ngram_engine.runtime.errors import NgramError
 
 if TYPE_CHECKING:
     from ngram_engine.models.count_statistics import CountStatistics
@@ -71,6 +72,8 @@ class FrequencyPlot:
 
     def save(self, path: str | Path) -> None:
         """As SVG if the name ends in .svg, else as text."""
+        if Path(path).suffix.lower() in (".png", ".jpg", ".jpeg", ".pdf"):
+            raise NgramError("the plot is saved as SVG or text. End it in .svg or .txt.", path=path)
         write_text(path, self.svg() if Path(path).suffix.lower() == ".svg" else self.text())
 
     def text(self, width: int = _WIDTH, height: int = _HEIGHT) -> str:

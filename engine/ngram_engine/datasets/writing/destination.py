@@ -37,7 +37,7 @@ def check_destination(output: Path, inputs: Iterable[str], *, replace: bool) -> 
         if not target.is_dir():
             raise refuse("this is a file")
         held = _names(target)
-        strangers = [name for name in held if not _belongs(target / name)]
+        strangers = [name for name in held if not _belongs(target / name, GOLD in held)]
     if strangers or (held and "train" not in held):
         raise refuse(
             f"this is not a dataset, so it is never replaced: it holds {some(strangers or held)}"
@@ -54,24 +54,29 @@ def _names(folder: Path) -> list[str]:
     return sorted(name for name in os.listdir(folder) if name.lower() not in _DISPOSABLE)
 
 
-def _holds_texts(folder: Path) -> bool:
-    """Only files, the first of them not binary: folders of pictures are laid out alike."""
+def _holds_texts(folder: Path, has_gold: bool) -> bool:
+    """Only text files: folders of pictures, and of code, are laid out alike."""
     with os.scandir(folder) as scan:
         if not all(entry.is_file() for entry in scan):
             return False
-    for name in _names(folder)[:1]:
+    names = _names(folder)
+    if not has_gold and not all(name.endswith(".txt") for name in names):
+        return False
+    for name in names[:1]:
         with open(folder / name, "rb") as file:
             return b"\0" not in file.read(1024)
     return True
 
 
-def _belongs(entry: Path) -> bool:
+def _belongs(entry: Path, has_gold: bool) -> bool:
     if not entry.is_dir():
         return _PART.fullmatch(entry.name) is not None
     if entry.name != "train":
-        return entry.name == "test" and _holds_texts(entry)
+        return entry.name == "test" and _holds_texts(entry, has_gold)
     labels = [entry / name for name in _names(entry)]
-    return bool(labels) and all(label.is_dir() and _holds_texts(label) for label in labels)
+    return bool(labels) and all(
+        label.is_dir() and _holds_texts(label, has_gold) for label in labels
+    )
 
 
 @contextmanager

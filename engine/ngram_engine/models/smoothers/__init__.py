@@ -40,6 +40,12 @@ class Smoothing:
         setting = _SETTINGS.get(self.name)
         return f"{self.name}, {setting} {getattr(self, setting):g}" if setting else self.name
 
+    @property
+    def unused(self) -> list[str]:
+        """The settings that were changed although they belong to another smoother."""
+        others = (setting for name, setting in _SETTINGS.items() if name != self.name)
+        return [other for other in others if getattr(self, other) != getattr(Smoothing, other)]
+
     @classmethod
     def of(cls, smoothing: "str | Smoothing") -> "Smoothing":
         return cls(smoothing) if isinstance(smoothing, str) else smoothing

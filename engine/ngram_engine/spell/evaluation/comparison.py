@@ -76,7 +76,7 @@ def compare_rules(
     """Every rule on one text. A rule that the options give no model to has None."""
     actual = truth if isinstance(truth, Set) else read_locations(truth)
     if isinstance(corpus := options.get("train"), Sentences):
-        options["train"] = Sentences(list(corpus.lines))  # it is read three times
+        options["train"] = Sentences(list(corpus.texts()))  # it is read three times
     results: dict[str, Evaluation | None] = dict.fromkeys(RULES)
     for rule in RULES:
         usable = options.copy()

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
+from ngram_engine.models.smoothers import SMOOTHERS
 from ngram_engine.runtime.errors import NgramError
 
 Texts = Annotated[
@@ -12,6 +13,9 @@ Texts = Annotated[
 Model = Annotated[str, Argument(help="A model file or an ARPA file.")]
 Output = Annotated[str, Option("--output", "-o", metavar="FILE", help="Where to write.")]
 Order = Annotated[int, Option("--order", "-n", help="Tokens in the longest n-gram.")]
+Smoother = Annotated[
+    str, Option(metavar="S", help=", ".join(SMOOTHERS), autocompletion=lambda: list(SMOOTHERS))
+]
 Lam = Annotated[float, Option(help="interpolation: the weight of each order against the next.")]
 AddK = Annotated[float, Option("--k", "--add-k", help="laplace: what is added to each count.")]
 Cutoff = Annotated[int, Option(help="Good-Turing's cut-off k.")]

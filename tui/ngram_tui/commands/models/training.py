@@ -21,7 +21,7 @@ def train(
     order: opt.Order = 3,
     unit: Unit = "word",
     tokenizer: TokenizerName = "prose",
-    smoothing: Annotated[str, Option(metavar="S", help=", ".join(SMOOTHERS))] = "kneser-ney",
+    smoothing: opt.Smoother = "kneser-ney",
     lam: opt.Lam = 0.8,
     k: opt.AddK = 1.0,
     cutoff: opt.Cutoff = 5,
@@ -45,13 +45,15 @@ def train(
     from ngram_engine import save_model, train
     from ngram_engine.models.loading import is_arpa_name
 
-    sources = list_files(corpus)
+    sources, chosen = list_files(corpus), Smoothing(smoothing, lam, k, cutoff)
+    for setting in chosen.unused:
+        note(f"--{setting} does nothing with --smoothing {smoothing}.")
     folder = check_output(output, [*sources, vocab])
     with progress_line() as progress:
         model = train(
             sources,
             order,
-            Smoothing(smoothing, lam, k, cutoff),
+            chosen,
             tokenizer=tokenizer,
             unit=unit,
             encoding=encoding,

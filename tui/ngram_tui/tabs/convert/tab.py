@@ -186,6 +186,7 @@ class ConvertTab(Tab):
             if answer == "Replace":
                 self.run(values, replace=True)
 
+        self.call_after_refresh(self.status.say, "Nothing was written.")
         question = f"{shorten(error.path or '')} exists. Replace it?"
         self.app.push_screen(Question("Convert", question, "Cancel", "Replace"), answered)
 

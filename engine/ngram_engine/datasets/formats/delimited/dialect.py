@@ -27,7 +27,10 @@ class Dialect:
         cells = line.split(self.separator)
         if self.separator == "\t" and len(cells) == self.width:
             return True
-        return len(cells) >= self.width and not self.repeated.isdisjoint(map(str.strip, cells))
+        return len(cells) >= self.width and self.has_label(line)
+
+    def has_label(self, line: str) -> bool:
+        return not self.repeated.isdisjoint(map(str.strip, line.split(self.separator)))
 
 
 def sniff_quoting(head: str, separator: str, quotes: bool | None, path: str) -> Dialect:
@@ -70,10 +73,9 @@ def sniff_quoting(head: str, separator: str, quotes: bool | None, path: str) -> 
 
 
 def _outside_quotes(lines: list[str]) -> Iterator[str]:
-    """The lines that cannot be the middle of a field of several, under any reading."""
+    """The lines that begin a row, under any reading."""
     inside = False
     for line in lines:
-        odd = line.count('"') % 2 == 1
-        if line.strip() and (odd or not inside):
+        if line.strip() and not inside:
             yield line
-        inside ^= odd
+        inside ^= line.count('"') % 2 == 1

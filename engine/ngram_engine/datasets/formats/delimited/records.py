@@ -139,7 +139,8 @@ def _swallows(lines: list[str], number: int, dialect: Dialect) -> bool:
     """Whether a record of several lines is really several rows, between two stray marks."""
     if dialect.trusted or not _all_rows(lines, dialect):
         return False
-    if dialect.separator != "\t" and dialect.path:
+    strange = len(dialect.repeated) > 1 and not any(map(dialect.has_label, lines[1:]))
+    if (dialect.separator != "\t" or strange) and dialect.path:
         raise NgramError(
             f"a quotation mark opens here and closes on line {number + len(lines) - 1}, yet each "
             "of these lines looks like a row. Add --no-quotes if they are rows, or --quotes if "

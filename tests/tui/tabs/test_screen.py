@@ -172,9 +172,9 @@ async def test_a_key_that_can_do_nothing_says_why():
 @pytest.mark.parametrize(
     ("key", "call"),
     [
-        ("f3", "classify.evaluation.evaluate_classifier"),
+        ("f3", "classify.experiments.evaluation.evaluate_classifier"),
         ("f4", "datasets.convert.convert"),
-        ("f5", "spell.review.Review.open"),
+        ("f5", "spell.correcting.review.Review.open"),
     ],
 )
 async def test_a_job_is_cancelled_and_can_be_run_again(monkeypatch, key, call):

@@ -104,6 +104,11 @@ def test_a_quoted_term_is_doubted_only_if_it_is_near_a_word(found):
     assert [word for word, _ in found(text)] == ["recieve", "kwonlydefs"]
 
 
+def test_a_word_from_the_texts_own_code_is_doubted_only_if_it_is_near_a_word(found):
+    text = "Run `kwonlydefs_recieve`. Then kwonlydefs will recieve the zzqxvlop."
+    assert [word for word, _ in found(text)] == ["recieve", "zzqxvlop"]
+
+
 def test_typos_can_be_turned_off(found):
     checker = build_checker(typos=False)
     assert found("I need your advise. You will recieve it.", checker) == [("advise", "advice")]

@@ -1,7 +1,8 @@
 """Pieces of text as a run of words, each of which knows its place in its file."""
 
-from collections.abc import Iterator
-from functools import cached_property
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache, cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -100,9 +101,23 @@ class Document:
 
     def caseless(self, words: I64) -> NDArray[np.bool_]:
         """Which of these words are in a text that has lost its capitals, and so hides its names."""
+        return np.array([piece.caseless for piece in self.pieces])[self._owners(words)]
+
+    def is_in_code(self, words: I64, spellings: Iterable[str]) -> NDArray[np.bool_]:
+        """Which of these words their piece also has in its code, paths or identifiers."""
+
+        @cache
+        def names(owner: int) -> set[str]:
+            piece = self.pieces[owner]
+            code = " ".join(piece.prose[start:stop] for start, stop in piece.hidden)
+            return set(re.findall("[a-z]+", code.lower()))
+
+        pairs = zip(spellings, self._owners(words).tolist(), strict=True)
+        return np.fromiter((word in names(owner) for word, owner in pairs), bool)
+
+    def _owners(self, words: I64) -> I64:
         starts = self.tokens.character_offsets(self.tokens.starts[self.words.first_tokens[words]])
-        owners = np.searchsorted(self._piece_starts, starts, "right") - 1
-        return np.array([piece.caseless for piece in self.pieces])[owners]
+        return np.searchsorted(self._piece_starts, starts, "right") - 1
 
     def words_at(self, sentences: I64, tokens: I64) -> I64:
         """The words at those locations that lie in this document."""

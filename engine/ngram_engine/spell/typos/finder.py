@@ -100,13 +100,14 @@ class TypoFinder:
 def _unvouched(document: Document, suspects: Suspects, verdicts: Verdicts) -> NDArray[np.bool_]:
     """A word in no dictionary is reported even if no candidate is likelier.
 
-    One that may be a coinage, a quoted term, an abbreviation or a name that has lost its capital
-    must at least be near a word.
+    One that may be a coinage, a quoted term, an identifier, an abbreviation or a name that has lost
+    its capital must at least be near a word.
     """
     choices, readings, which, shapes, _ = suspects
     standings, cased = readings.standings[which], ~document.caseless(choices.starts)
     short = np.fromiter(map(len, readings.words), int)[which] <= _LONGEST_ABBREVIATION
     excused = short | ~cased | document.is_set_off(choices.starts)
+    excused |= document.is_in_code(choices.starts, (readings.words[at] for at in which.tolist()))
     near = verdicts.probabilities[choices.bounds[:-1]] < _PROBABLY_RIGHT
     doubted = np.where(standings == Standing.UNLISTED, near | ~excused, near & cased)
     return np.asarray(doubted & (standings >= Standing.HEARD) & (shapes == LOWER))

@@ -7,7 +7,7 @@ import os
 import stat
 import sys
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from importlib import import_module
 from pathlib import Path
@@ -35,14 +35,14 @@ class _Listed(list[str]):
     """Files that were just found, so that a job's layers need not each look for them again."""
 
 
-def list_files(paths: Paths) -> list[str]:
-    """Replace each folder by the files below it, in sorted order and without clutter."""
+def list_files(paths: Paths, wanted: Callable[[str], bool] = bool) -> list[str]:
+    """Replace each folder by the `wanted` files below it, in sorted order and without clutter."""
     if isinstance(paths, _Listed):
         return paths
     files = _Listed()
     for path in map(str, [paths] if isinstance(paths, str | Path) else paths):
         if os.path.isdir(path):
-            files.extend(_walk(path, frozenset()))
+            files.extend(filter(wanted, _walk(path, frozenset())))
         else:
             if path != "-":
                 with blaming(path):

@@ -164,3 +164,13 @@ def test_bad_input_gets_one_clear_message(cli, write, arguments, cause):
     status, out, err = cli(*arguments.split())
     assert (status, out) == (2, "") and cause in err
     assert text.read_bytes() == WRONG.encode()
+
+
+def test_only_the_prose_in_a_folder_is_checked_and_fixed(cli, write):
+    names = "a.MD", "README", "code.py"
+    files = [write(f"docs/{name}", "We will recieve it.\n") for name in names]
+    write("docs/picture.png", b"\x89PNG\0")
+    cli("spell", "docs", "--fix")
+    assert ["receive" in file.read_text() for file in files] == [True, True, False]
+    assert cli("spell", "docs").status == 0
+    assert cli("spell", "docs/code.py").status == 1

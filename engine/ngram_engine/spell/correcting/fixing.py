@@ -21,8 +21,9 @@ from ngram_engine.spell.correcting.saving import (
     stamp_of,
     write_document,
 )
+from ngram_engine.spell.documents.kinds import list_documents
 from ngram_engine.spell.findings import Finding
-from ngram_engine.text.files import Paths, list_files, open_bytes, read_chunks, whole_lines
+from ngram_engine.text.files import Paths, open_bytes, read_chunks, whole_lines
 
 _CONTEXT = 3  # lines on each side of a change, as `diff -u` has
 _IN_MEMORY = 1 << 22  # bytes of a file's findings; the rest wait on disk
@@ -84,7 +85,7 @@ def corrections(
     checker: Checker, paths: Paths, *, encoding: str = "utf-8", progress: Progress = silent
 ) -> Iterator[Correction]:
     """One for each pipe, and then for each file that has findings."""
-    files = {os.path.realpath(file): file for file in reversed(list_files(paths))}
+    files = {os.path.realpath(file): file for file in reversed(list_documents(paths))}
     stamps = {}
     for file in reversed(files.values()):
         if file != "-" and os.path.isfile(file):

@@ -4,9 +4,10 @@ import os
 import re
 from enum import Enum, auto
 
+from ngram_engine.spell.documents.kinds import MARKDOWN
+
 Span = tuple[int, int]
 
-_MARKDOWN = {".md", ".markdown", ".mdx", ".mkd", ".qmd", ".rmd"}
 _QUOTE_MARKS = re.compile(r" {0,3}(?!>>> )(?:> ?)+")
 _FENCE = re.compile(r"(?:[-*+] +|\d+[.)] +)?(`{3,}(?=[^`]*$)|~{3,})")
 _ITEM = re.compile(r"(?:[-*+•]|(\d{1,9})[.)])[ \t]")
@@ -49,7 +50,7 @@ class Markup:
     """Follows one document through its pieces, in order."""
 
     def __init__(self, file: str) -> None:
-        self._markdown = os.path.splitext(file)[1].lower() in _MARKDOWN
+        self._markdown = os.path.splitext(file)[1].lower() in MARKDOWN
         self._above = _Line.BLANK
         self._fence = ""
         self._literal_under: int | None = None  # lines indented further than this are code

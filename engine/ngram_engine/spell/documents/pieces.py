@@ -6,8 +6,9 @@ from itertools import chain
 from typing import NamedTuple
 
 from ngram_engine.runtime.progress import Progress, Step
+from ngram_engine.spell.documents.kinds import list_documents
 from ngram_engine.spell.documents.markup import Markup, Span
-from ngram_engine.text.files import Paths, list_files, plain_size, read_chunks
+from ngram_engine.text.files import Paths, plain_size, read_chunks
 from ngram_engine.text.passages import is_stream
 from ngram_engine.text.tokenizer import Tokenizer
 
@@ -75,7 +76,7 @@ def cut_files(
     paths: Paths, encoding: str, tokenizer: Tokenizer
 ) -> tuple[Iterator[Piece], int | None]:
     """The pieces of files and folders, and about how many characters they will hold."""
-    files = list_files(paths)
+    files = list_documents(paths)
     each = (cut(file, read_chunks(file, encoding, translate=False), tokenizer) for file in files)
     return chain.from_iterable(each), plain_size(files)
 

@@ -60,17 +60,20 @@ def spell(
     """
     from ngram_engine.runtime.atomic import refuse_overwrite
     from ngram_engine.spell.building import build_checker
+    from ngram_engine.spell.documents.kinds import list_documents
     from ngram_engine.spell.evaluation.locations import read_locations
     from ngram_engine.text.files import list_files
     from ngram_tui.commands.spell import reports
 
-    sources, corpus = list_files(text), list_files(train or [])
+    sources, corpus = list_documents(text), list_files(train or [])
     _refuse_clashes(measure=measure, fix=fix, diff=diff)
     _refuse_clashes(diff=diff, json=json)
     _refuse_clashes(measure=measure, predictions=predictions)
     _refuse_clashes(measure=measure, truth=truth)
     if not sources:
-        raise NgramError("there are no files here to check.", path=text[0])
+        raise NgramError(
+            "there is no prose here, such as .md or .txt. Name the files to check.", path=text[0]
+        )
     if (predictions or truth) and len(sources) > 1:
         raise NgramError("a location file is about one text. Check one file at a time.")
     if [*sources, *corpus, model, confusions, truth].count("-") > 1:

@@ -41,10 +41,6 @@ class Finding:
         """Everything that was weighed, best first, the word as written included."""
         return self.explain()
 
-    @property
-    def suggestions(self) -> list[str]:
-        return [candidate.word for candidate in self.candidates if not candidate.written]
-
 
 def in_style_of(written: str, word: str, curly: bool = False) -> str:
     """`word` with the capitals of `written`, and curly apostrophes if its text has those."""

@@ -62,6 +62,24 @@ def test_one_long_file_a_label_is_enough_to_choose_the_blend():
     assert sum(len(held) for _, held in examples.folds(0)) == len(examples.texts) >= 10
 
 
+@pytest.mark.parametrize("as_lists", [False, True])
+def test_sorted_data_trains_as_well_as_any(as_lists):
+    draw = np.random.default_rng(0)
+
+    def names(endings, count):
+        return [
+            "".join(draw.choice([*"bdklmnprst"], 5)) + draw.choice(endings) for _ in range(count)
+        ]
+
+    lists = {"f": sorted(names([*"aaaaaeo"], 600)), "m": sorted(names([*"oooooea"], 400))}
+    rows = [(name, label) for label in lists for name in lists[label]]
+    if as_lists:
+        rows = [("\n".join(lists[label]), label) for label in lists]
+    classifier = train_classifier(*zip(*rows, strict=True))
+    answers = [p.label for p in classifier.predict(names(["a"], 200) + names(["o"], 200))]
+    assert answers[:200].count("f") + answers[200:].count("m") >= 380
+
+
 def test_texts_that_look_the_same_are_alike():
     classifier = train_classifier(["café crème", "cafe cream"], ["fr", "en"])
     spellings = ["un café", unicodedata.normalize("NFD", "un café"), "un\xa0café"]

@@ -159,7 +159,10 @@ def _notes(dataset: Dataset, labels: list[str], progress: Progress) -> list[str]
     if not dataset.test:
         notes.append("Each label has only one document, so none could be held out to test on.")
     elif all(document.label is None for document in dataset.test):
-        notes.append("The test documents have no true labels, so there is no accuracy.")
+        notes.append(
+            "The test documents have no true labels, so there is no accuracy. "
+            "--predictions FILE writes the labels that they were given."
+        )
     return notes
 
 

@@ -85,9 +85,9 @@ class Classifier:
     blend: dict[str, float] = field(repr=False)  # each component's weight, for people to read
     origin: Origin | None = None
 
-    def predict(self, texts: Sequence[str], progress: Progress = silent) -> list[Prediction]:
+    def predict(self, texts: Iterable[str], progress: Progress = silent) -> list[Prediction]:
         """Each text's label, and the probability that it is right."""
-        texts = [texts] if isinstance(texts, str) else texts
+        texts = [texts] if isinstance(texts, str) else list(texts)
         predictions: list[Any] = []
         for block in self.answers(texts):
             predictions += block

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, pairwise
 
 import numpy as np
 
@@ -13,6 +13,8 @@ from ngram_engine.runtime.errors import NgramError
 
 _FOLDS = 5
 _RUNS = 10  # stretches of neighbouring examples that each label is cut into
+_LONG_TEXT = 250  # characters
+_LEAST_LIST = 20  # lines
 _ENOUGH_HELD_OUT = 1000
 _MOST_HELD_OUT = 4000
 _MOST_SCORES = 1 << 21  # held-out examples times labels
@@ -45,7 +47,7 @@ class Examples:
         by_author = authors if len(written) >= _FOLDS * len(names) else None
         pieces, piece_targets, groups = [], [], list[Hashable]()
         for i, target in zip(kept, targets.tolist(), strict=True):
-            for piece in cut_anywhere(canonical(texts[i]), sizes[target]):
+            for piece in _pieces(canonical(texts[i]), sizes[target]):
                 pieces.append(piece)
                 piece_targets.append(target)
                 groups.append((by_author[i],) if by_author and by_author[i] else piece)
@@ -54,11 +56,15 @@ class Examples:
     def folds(self, seed: int) -> Iterator[tuple[I64, I64]]:
         """(training, held-out) positions, until enough examples have been held out.
 
-        Neighbours often share a thread, a source or a day. They are held out together, since
-        split at random they would make the classifier look surer than it is on new text.
+        Long neighbours often share a thread, a source or a day. They are held out together, since
+        split at random they would make the classifier look surer than it is on new text. Short
+        ones are shuffled: sorted, a run holds all of a label's texts that start in some way.
         """
         random, sizes = np.random.default_rng(seed), np.bincount(self.targets)
-        ranks = np.argsort(np.argsort(self.targets, kind="stable"))
+        places = np.arange(len(self.texts))
+        if np.median([len(text) for text in self.texts]) < _LONG_TEXT:
+            random.shuffle(places)
+        ranks = np.argsort(np.lexsort((places, self.targets)))
         ranks -= (np.cumsum(sizes) - sizes)[self.targets]
         runs = ranks * np.minimum(sizes, _RUNS)[self.targets] // sizes[self.targets]
         folds = (runs + random.integers(_FOLDS, size=len(sizes))[self.targets]) % _FOLDS
@@ -73,3 +79,11 @@ class Examples:
                 yield np.flatnonzero(~held), scored
             if (held_out := held_out + len(scored)) >= min(_ENOUGH_HELD_OUT, room):
                 return
+
+
+def _pieces(text: str, size: int) -> Iterator[str]:
+    """A long text in alphabetical order is a list, and each of its lines an example."""
+    lines = [*filter(str.strip, text.split("\n"))] if len(text) > size else []
+    rising = sum(a.casefold() < b.casefold() for a, b in pairwise(lines))
+    for part in lines if rising > 0.8 * len(lines) > _LEAST_LIST else [text]:
+        yield from cut_anywhere(part, size)

@@ -39,6 +39,8 @@ def train_classifier(
     progress: Progress = silent,
 ) -> Classifier:
     """Learn to label texts. An author's texts are held out together when the blend is chosen."""
+    if not isinstance(method, Blend | CrossEntropy):
+        raise NgramError("the textbook rule makes no such classifier. Use evaluate_classifier.")
     examples = Examples.of(texts, labels, authors)
     _check_size(sum(map(len, examples.texts)))
     units = [Counted.of(examples.texts, recipe, progress) for recipe in recipes(method)]

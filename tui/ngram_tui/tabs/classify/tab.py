@@ -164,6 +164,8 @@ class ClassifyTab(Tab):
                 self.pages.pages[title].fill(False)
             self._try.use(classifier)
             self.show_result("Try")
+            if self.form.has_focus_within:
+                self.pages.enter()
             return (
                 f"Opened a classifier of {len(classifier.labels):,} labels. Type a text to try it."
             )

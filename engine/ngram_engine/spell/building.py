@@ -1,9 +1,12 @@
 """Putting a checker together from a user's options."""
 
+import os
 from dataclasses import replace
+from functools import partial
 from typing import TypedDict, Unpack
 
 from ngram_engine.models.language_model import LanguageModel
+from ngram_engine.models.smoothers import check_cutoff
 from ngram_engine.models.training import count_corpus
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.progress import Progress, silent
@@ -60,6 +63,7 @@ def _validate(rule: str, options: CheckerOptions) -> None:
         raise NgramError(f"unknown rule {rule!r}. Use {', '.join(RULES)}.", setting="rule")
     if not 0 <= options.get("sensitivity", 0.5) <= 1:
         raise NgramError("--sensitivity must be from 0 to 1.", setting="sensitivity")
+    check_cutoff(options.get("cutoff", 5))
     if len(given) > 1:
         raise NgramError("give only one of --train, --model and --tables.", setting=given[1])
     if rule != "context" and given in ([], ["model"]):
@@ -73,6 +77,9 @@ def _validate(rule: str, options: CheckerOptions) -> None:
         raise NgramError(message, setting="tables")
     if not given and not options.get("english", True):
         raise NgramError("--no-english leaves no model. Add --train or --model.", setting="english")
+    if (words := options.get("words")) and not os.path.exists(words):
+        message = "no such file. Check the path, or start the list with `words --add`."
+        raise NgramError(message, path=words, setting="words")
 
 
 def _context_checker(
@@ -84,6 +91,7 @@ def _context_checker(
 ) -> Checker:
     # The textbook rules start sooner without these.
     from ngram_engine.models.loading import load_model
+    from ngram_engine.spell.english.foreign import among_foreign
     from ngram_engine.spell.english.loading import load_english
     from ngram_engine.spell.rules.context import ContextRule
     from ngram_engine.spell.rules.own_model import OwnModel, personal_entries
@@ -108,6 +116,8 @@ def _context_checker(
     rule = ContextRule(english if mixed else None, own, confusables, progress)
     sensitivity = options.get("sensitivity", 0.5)
     checker = Checker(rule, confusables, tokenizer, word_list, sensitivity, notes=notes)
+    if english:
+        checker.foreign = partial(among_foreign, english.lexicon)
     if not typos:
         return checker
     general, personal = english.lexicon if english else None, list(word_list)

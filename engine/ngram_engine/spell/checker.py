@@ -1,14 +1,15 @@
 """A spell checker: built once by `build_checker`, then run on any number of texts."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import compress
 from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ngram_engine.runtime.arrays import F64
+from ngram_engine.runtime.arrays import F64, I64
 from ngram_engine.runtime.parallel import map_parts
 from ngram_engine.runtime.progress import Progress, silent
 from ngram_engine.spell.confusions.confusables import Confusables
@@ -16,9 +17,9 @@ from ngram_engine.spell.documents.document import ACRONYM, MIXED, NAME, Document
 from ngram_engine.spell.documents.pieces import Piece, cut, cut_files, gather
 from ngram_engine.spell.findings import Finding
 from ngram_engine.spell.scoring.choices import Choices
-from ngram_engine.spell.scoring.verdicts import Verdicts
+from ngram_engine.spell.scoring.verdicts import SURE, Found, Verdicts
 from ngram_engine.spell.typos.personal import WordList
-from ngram_engine.text.files import Paths
+from ngram_engine.text.passages import Source
 from ngram_engine.text.tokenizer import Tokenizer
 
 if TYPE_CHECKING:
@@ -42,6 +43,7 @@ class Checker:
     word_list: WordList
     sensitivity: float | None = None  # None: the likelier word wins, with no prior
     typos: "TypoFinder | None" = None
+    foreign: Callable[[Document, I64], NDArray[np.bool_]] | None = None  # is a word in such text?
     notes: list[str] = field(default_factory=list)
 
     def check(self, text: str, progress: Progress = silent, *, file: str = "") -> list[Finding]:
@@ -50,7 +52,7 @@ class Checker:
         return list(self._check(gather(pieces, len(text), progress)))
 
     def check_files(
-        self, paths: Paths, *, encoding: str = "utf-8", progress: Progress = silent
+        self, paths: Source, *, encoding: str = "utf-8", progress: Progress = silent
     ) -> Iterator[Finding]:
         """The findings in files and folders, as they are read."""
         return self._check(gather(*cut_files(paths, encoding, self.tokenizer), progress))
@@ -86,7 +88,13 @@ class Checker:
     def _check_batch(self, pieces: list[Piece]) -> list[tuple[int, int, list[Finding]]]:
         document = Document(pieces, self.tokenizer)
         found: list[list[Finding]] = [[] for _ in pieces]
-        for owner, finding in self._findings(document):
+        everything = list(self._findings(document))
+        if self.foreign and (likely := [f for f in everything if f.finding.confidence >= SURE]):
+            for each in compress(
+                likely, self.foreign(document, np.array([f.word for f in likely]))
+            ):
+                each.finding.sure = False
+        for owner, _, finding in everything:
             found[owner].append(finding)
         sentences = np.diff(document.sentence_bounds).tolist()
         return [
@@ -94,7 +102,7 @@ class Checker:
             for piece, count, findings in zip(pieces, sentences, found, strict=True)
         ]
 
-    def _findings(self, document: Document) -> Iterator[tuple[int, Finding]]:
+    def _findings(self, document: Document) -> Iterator[Found]:
         choices, priors = self.confusables.find(document.words, document.hidden)
         taken = np.zeros(len(document.hidden), bool)
         if len(choices.starts):

@@ -6,7 +6,9 @@ from ngram_engine.spell.building import build_checker
 @pytest.fixture(scope="session")
 def english(tmp_path_factory):
     """The checker with all defaults, and an empty word list."""
-    return build_checker(words=tmp_path_factory.mktemp("words") / "words.txt")
+    words = tmp_path_factory.mktemp("words") / "words.txt"
+    words.touch()
+    return build_checker(words=words)
 
 
 @pytest.fixture

@@ -71,3 +71,18 @@ def test_a_fix_spares_a_file_that_changed_during_the_check(english, write):
     with pytest.raises(NgramError, match="has changed"):
         correction.apply()
     assert path.read_text() == "newer"
+
+
+@pytest.mark.parametrize(
+    ("text", "chosen", "expected"),
+    [
+        ("I should\nof gone.", None, "I should\nhave gone."),
+        ("> I should\r\n> of gone.", None, "> I should\r\n> have gone."),
+        ("I should\nof gone.", "had", "I \nhad gone."),
+        ("So I\nshould\nof gone.", "had", "So I\nhad\n gone."),
+    ],
+)
+def test_accepting_a_phrase_keeps_its_line_break(english, text, chosen, expected):
+    review = Review(text, english.check(text))
+    review.accept(0, chosen)
+    assert review.text == expected

@@ -83,3 +83,49 @@ def test_memory_does_not_grow_with_the_text(english, write, monkeypatch, separat
 
     # One of the runs may also build the model's index, which is of a fixed size.
     assert min(peak(1500), peak(1500)) < 1.5 * peak(200)
+
+
+@pytest.mark.parametrize(
+    ("file", "markup"),
+    [
+        ("a.md", "[Teh guide], [teh guide][] and [it][teh guide].\n\n[teh guide]: /a"),
+        ("a.md", "---\ntitle: Teh post\n\ntags: [seperate]\n---"),
+        ("a.md", "+++\r\ntitle = 'a seperate post'\r\n+++"),
+        ("a.md", "See [[a seperate page]], {{ a | seperate }} and {% if seperate %}."),
+        ("a.md", "So $a + teh + b$ and\n\n$$\na\n- seperate\n$$"),
+        ("a.md", 'He wrote "a seperate [sic] room" and "I should of (sic)".'),
+        ("a.tex", "\\begin{verbatim}\nteh\n\n```\nseperate\n\\end{verbatim}"),
+        ("a.tex", "\\begin{equation} teh \\end{equation}\n\\verb|a teh b| \\cite{a, teh, b}"),
+        ("a.rst", "See |seperate| and |teh other|_."),
+    ],
+)
+def test_markup_is_not_prose(found, file, markup):
+    assert found(markup + "\n\nYou will recieve it.", file=file) == [("recieve", "receive")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "---\nYou will recieve it.\n\n---\n",
+        "---\nNote: you will recieve it.\n",
+        "Pay $5 and you will recieve $6.",
+        "|You will recieve it|now|",
+        "[You will recieve it] now.\n\n[other]: /a",
+    ],
+)
+def test_what_only_looks_like_markup_is_prose(found, text):
+    assert found(text) == [("recieve", "receive")]
+
+
+@pytest.mark.parametrize(
+    ("text", "sentence"),
+    [
+        ("It was coarse\n- but we recieve it.", 0),
+        ("> It was coarse\r\n> - but we recieve it.\r\n\r\nMore.", 0),
+        ("Note:\n- we recieve it", 1),
+        ("Notes\n- we recieve it\n  at last\n- we send it", 1),
+        ("Notes\n- we recieve it\n\n- we send it", 1),
+    ],
+)
+def test_a_wrapped_dash_is_told_from_a_list(english, text, sentence):
+    assert english.check(text)[-1].sentence == sentence

@@ -60,3 +60,9 @@ def test_rules_are_compared_where_they_have_a_model():
     assert compare_rules(*sample)["laplace"] is None
     results = compare_rules(*sample, train=SAMPLES / "corpus.txt")
     assert results["context"].f1 > max(results["laplace"].f1, results["good-turing"].f1)
+
+
+def test_text_in_memory_is_measured_as_a_file_is(english, write):
+    lines = ["I need your advice", "It is better than that"]
+    path = write("clean.txt", "\n\n".join(lines))
+    assert measure_checker(english, Sentences(lines)) == measure_checker(english, path)

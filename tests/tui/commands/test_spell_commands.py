@@ -3,6 +3,7 @@ import io
 import os
 import shutil
 import subprocess
+import sys
 
 import pytest
 
@@ -106,6 +107,18 @@ def test_the_diff_is_what_fix_does(cli, write, monkeypatch, gap):
     assert patched.read_bytes() == fixed.read_bytes() != text.encode()
 
 
+@pytest.mark.skipif(os.name != "posix" or not shutil.which("patch"), reason="needs patch")
+@pytest.mark.parametrize("name", ["my essay.txt", 'a "café".txt'])
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_patch_finds_the_file_and_matches_its_bytes(write, name, encoding):
+    path = write(name, "It’s a café.\r\nYou will recieve it.\r\n".encode(encoding))
+    expected = path.read_bytes().replace(b"recieve", b"receive")
+    command = [sys.executable, "-m", "ngram_tui", "spell", name, "--diff", "--encoding", encoding]
+    diff = subprocess.run(command, capture_output=True, check=False).stdout
+    subprocess.run(["patch", "--binary", "-p0", "-F0", "--batch"], input=diff, check=True)
+    assert path.read_bytes() == expected
+
+
 def test_the_assignments_pipeline(cli, write):
     write("train.txt", "We need good advice.\nWe advise you.\n" * 9)
     write("clean.txt", "Take good advice. We advise them. Some advice.")
@@ -137,6 +150,7 @@ def test_the_word_list(cli, write):
     assert cli("words", "--add", "recieve", "--json").json["words"] == ["recieve"]
     assert cli("spell", text).status == 0
     cli("words", "--remove", "recieve")
+    assert cli("words", "--add", "recieve", "--add", "two words").status == 2
     assert cli("spell", text).status == 1
 
 
@@ -151,6 +165,8 @@ def test_the_word_list(cli, write):
         ("spell - --train -", "only once"),
         ("spell a.txt --model a.txt", "a.txt"),
         ("spell a.txt --words missing.txt --rule laplace", "--train"),
+        ("spell a.txt --words missing.txt", "no such file"),
+        ("spell a.txt --rule laplace --tables . --cutoff -1", "cut-off"),
         ("spell a.txt --sensitivity 2", "0 to 1"),
         ("pollute a.txt -o a.txt --truth t.txt", "also an input"),
         ("pollute a.txt -o t.txt --truth t.txt", "a file each"),
@@ -167,10 +183,12 @@ def test_bad_input_gets_one_clear_message(cli, write, arguments, cause):
 
 
 def test_only_the_prose_in_a_folder_is_checked_and_fixed(cli, write):
-    names = "a.MD", "README", "code.py"
+    names = "a.MD", "README", "code.py", "Makefile", "requirements-dev.txt", "CMakeLists.txt"
     files = [write(f"docs/{name}", "We will recieve it.\n") for name in names]
     write("docs/picture.png", b"\x89PNG\0")
+    write("docs/news", b"\x7fELF\0")
+    write("docs/install", "#!/bin/sh\necho We will recieve it.\n")
     cli("spell", "docs", "--fix")
-    assert ["receive" in file.read_text() for file in files] == [True, True, False]
+    assert ["receive" in file.read_text() for file in files] == [True] * 2 + [False] * 4
     assert cli("spell", "docs").status == 0
     assert cli("spell", "docs/code.py").status == 1

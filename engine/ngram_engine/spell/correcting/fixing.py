@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 import shutil
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -23,7 +24,7 @@ from ngram_engine.spell.correcting.saving import (
 )
 from ngram_engine.spell.documents.kinds import list_documents
 from ngram_engine.spell.findings import Finding
-from ngram_engine.text.files import Paths, open_bytes, read_chunks, whole_lines
+from ngram_engine.text.files import Paths, StrPath, open_bytes, read_chunks, whole_lines
 
 _CONTEXT = 3  # lines on each side of a change, as `diff -u` has
 _IN_MEMORY = 1 << 22  # bytes of a file's findings; the rest wait on disk
@@ -54,10 +55,16 @@ class Correction(NamedTuple):
     def diff(self) -> Iterator[str]:
         """The lines of a unified diff of what `apply` would change, each with its own line end."""
         if any(finding.sure for finding in self.findings()):
-            yield from (f"--- {self.file}\n", f"+++ {self.file}\n")
+            name = _for_patch(self.file)
+            yield from (f"--- {name}\n", f"+++ {name}\n")
             _, mark = exact_encoding(self.source, self.encoding)
             old, new = (self._lines(chain([mark], c)) for c in (self._original(), self._fixed()))
             yield from _hunks(zip(old, new, strict=True))
+
+    def write_diff(self, path: StrPath) -> None:
+        """In the file's own bytes, for `patch`. That cannot read UTF-16, so UTF-8 stands in."""
+        codec, _ = exact_encoding(self.source, self.encoding)
+        write_document(path, self.diff(), codec if "\n".encode(codec) == b"\n" else "utf-8")
 
     def _lines(self, chunks: Iterable[str]) -> Iterator[str]:
         for block in whole_lines(chunks, self.file):
@@ -120,6 +127,13 @@ def _spooled(findings: Iterator[Finding]) -> Iterator[IO[str]]:
         while rows := list(map(_STORED, islice(findings, _BATCH))):
             spool.write(json.dumps(rows) + "\n")
         yield spool
+
+
+def _for_patch(file: str) -> str:
+    """A name as Git writes it: a tab ends one with spaces, and odd bytes are quoted in octal."""
+    name = os.fsencode(file)
+    escaped = re.sub(rb'[^ -~]|["\\]|^ | $', lambda odd: b"\\%03o" % ord(odd[0]), name)
+    return f'"{escaped.decode()}"' if escaped != name else file + "\t" * (" " in file)
 
 
 def _hunks(pairs: Iterable[tuple[str, str]]) -> Iterator[str]:

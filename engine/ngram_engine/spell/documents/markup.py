@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterator
 from enum import Enum, auto
 
 from ngram_engine.spell.documents.kinds import MARKDOWN
@@ -10,6 +11,17 @@ Span = tuple[int, int]
 
 _QUOTE_MARKS = re.compile(r" {0,3}(?!>>> )(?:> ?)+")
 _FENCE = re.compile(r"(?:[-*+] +|\d+[.)] +)?(`{3,}(?=[^`]*$)|~{3,})")
+_ENVIRONMENT = re.compile(
+    r"\\begin(\{(?:[Vv]erbatim|lstlisting|minted|alltt|comment|tikzpicture"
+    r"|equation|eqnarray|align|gather|multline|displaymath)\*?\})"
+)
+_FRONT_MATTER = re.compile(
+    r"\ufeff?(---|\+\+\+) *\n(?:#.*\n| *\n)*+[\w-]+ *[:=].*\n(?:.*\n)*?(?:\1|\.\.\.) *(?:\n|$)"
+)
+# Before a dash that wrapping put first: it is in mid-sentence, and no second item follows.
+_WRAPPED_DASH = re.compile(
+    r"\n(?=[ >]*- (?:[a-z]|I\b))(?<![.:!?]\n)(?<![.:!?] \n)(?!(?: *+.++\n)+?[\s>]*+- )"
+)
 _ITEM = re.compile(r"(?:[-*+•]|(\d{1,9})[.)])[ \t]")
 _ALONE = re.compile(r"#{1,6}[ \t]|\||([-=~^*_#+])(?: ?\1){2,}$|\.\. |\[[^\]]+\]: ")
 _OPENS_LITERAL = re.compile(r"\.\. (?:code|sourcecode|math|raw|toctree|testcode)|(?!\.\. ).*::$")
@@ -22,7 +34,13 @@ _INLINE = re.compile(
     | (?<!`)(?:`\ [^`'\n]{1,200}\ `|``\ `[^`\n]{1,200}`\ ``)(?!`)  # padded code
     | <(code|pre|script|style|kbd|tt)\b[^<]{0,5000}</\2>
     | </?[A-Za-z!][^<>\n]{0,500}>                                 # a tag
-    | \]\([^()\s]{0,2000}(?:\ "[^"\n]{0,200}")?\) | \]\[[^\]\s]{0,100}\]  # a link's target
+    | \]\([^()\s]{0,2000}(?:\ "[^"\n]{0,200}")?\) | \]\[[^\]\n]{0,100}\]  # a link's target
+    | \[\[[^\[\]\n]{1,200}\]\]                                    # a wiki link
+    | \{\{[^{}]{1,500}\}\} | \{%[^{}]{1,500}%\}                   # a template
+    | \$\$(?:(?!\n\ *\n)[^$]){1,2000}\$\$                         # maths
+    | \$(?![\s\d])[^$\n]{1,200}(?<=\S)\$(?!\w)
+    | \\verb\*?([^\w\s])[^\n]{1,200}?\3
+    | \\(?:cite[a-z]*|[a-z]{0,4}ref|label)\{[^{}]{1,500}\}        # LaTeX's keys
     | &\w{1,10};
     """,
     re.VERBOSE,
@@ -35,6 +53,18 @@ _TECHNICAL = re.compile(
       | [\w.]++(?:\((?!s\))|\[|::|:[A-Za-z])
     )[^\s|—–]*+""",
     re.VERBOSE,
+)
+_SIC = re.compile(r"(?<![\w'’-])[\w'’-]++\W{0,3}[\[(]sic\b")
+_DEFINITION = re.compile(r"(?m)^[ >]*+\[([^\[\]\n]+)\]:")
+_LABEL = re.compile(r"\[([^\[\]\n]+)\](?!\()")
+_SUBSTITUTION = re.compile(r"\|(?<![\w|]\|)(?=\S)[^|\n]{1,100}(?<=\S)\|(?![^\W_])")
+_ALIGNED = re.compile(
+    r"""^(?:
+        \ *+=+(?:\ +=+)+\ *(?:\n\ *+.++)+     # a simple table
+      | \ *+\|.*\|\ *$                        # a grid table's row
+      | .++(?=\n\ *+([^\w\s])\1\1++\ *$)      # a title
+    )""",
+    re.VERBOSE | re.MULTILINE,
 )
 
 
@@ -50,17 +80,21 @@ class Markup:
     """Follows one document through its pieces, in order."""
 
     def __init__(self, file: str) -> None:
-        self._markdown = os.path.splitext(file)[1].lower() in MARKDOWN
+        ending = os.path.splitext(file)[1].lower()
+        self._markdown, self._rest = ending in MARKDOWN, ending == ".rst"
         self._above = _Line.BLANK
-        self._fence = ""
+        self._closing: re.Pattern[str] | None = None  # the last line of the open block of code
         self._literal_under: int | None = None  # lines indented further than this are code
-        self._in_list = self._in_session = self._mid_line = False
+        self._in_list = self._in_session = self._mid_line = self._begun = False
 
     def read(self, text: str) -> tuple[str, list[Span]]:
         """`text` at the same length with a paragraph on one line, and the spans to leave alone."""
         parts: list[str] = []
         code: list[Span] = []
         at = 0
+        front = None if self._begun else _FRONT_MATTER.match(text)
+        body, self._begun = front.end() if front else 0, True
+        dashes = {found.end() for found in _WRAPPED_DASH.finditer(text)}
         lines = text.split("\n")
         for line in lines if lines[-1] else lines[:-1]:
             if line[:4].lstrip(" ").startswith(">") and (marks := _QUOTE_MARKS.match(line)):
@@ -68,7 +102,10 @@ class Markup:
                 line = bare.rjust(len(line))
             else:
                 bare = line
-            kind = self._above if self._mid_line and not at else self._kind(bare)
+            if at < body:
+                kind = _Line.CODE
+            else:
+                kind = self._above if self._mid_line and not at else self._kind(bare, at in dashes)
             carries_on = kind is _Line.PROSE and self._above in (_Line.PROSE, _Line.ITEM)
             parts += [(" " if carries_on else "\n") if at else "", line]
             if kind is _Line.CODE:
@@ -81,16 +118,36 @@ class Markup:
             prose = _EMPHASIS.sub(lambda found: found[2].center(len(found[0])), prose)
         spans = [found.span() for found in _INLINE.finditer(prose)]
         rest = _INLINE.sub(lambda found: " " * len(found[0]), prose) if spans else prose
-        return prose, code + spans + [found.span() for found in _TECHNICAL.finditer(rest)]
+        spans += [found.span() for found in _TECHNICAL.finditer(rest)]
+        return prose, code + spans + [found.span() for found in self._literal(text, prose)]
+
+    def aligned(self, text: str) -> list[int]:
+        """The starts and stops, in turn, of the lines that must keep their length."""
+        return (
+            [at for found in _ALIGNED.finditer(text) for at in found.span()] if self._rest else []
+        )
+
+    def _literal(self, text: str, prose: str) -> Iterator[re.Match[str]]:
+        """Words that must stay as written: labels and their uses, and errors that are quoted."""
+        if "]:" in text:
+            defined = {label.lower() for label in _DEFINITION.findall(text)}
+            uses = _LABEL.finditer(prose)
+            yield from (use for use in uses if " ".join(use[1].lower().split()) in defined)
+        if self._rest:
+            yield from _SUBSTITUTION.finditer(prose)
+        if "[sic" in prose or "(sic" in prose:
+            yield from _SIC.finditer(prose)
 
     def _is_code(self, content: str) -> bool:
         return self._above is _Line.CODE or bool(_LOOKS_LIKE_CODE.search(content))
 
-    def _kind(self, line: str) -> _Line:
+    def _kind(self, line: str, dash: bool) -> _Line:
         content = line.strip()
-        if self._fence:
-            if content.startswith(self._fence) and not content.strip(self._fence[0]):
-                self._fence = ""
+        if not self._closing and (environment := _ENVIRONMENT.match(content)):
+            self._closing = re.compile(r".*\\end" + re.escape(environment[1]))
+        if self._closing:
+            if self._closing.match(content):
+                self._closing = None
             return _Line.CODE
         if not content:
             self._in_session = False
@@ -107,11 +164,11 @@ class Markup:
         # Outside Markdown, tildes or a long row of backticks underline a heading.
         fence = _FENCE.match(content)
         if fence and (self._markdown or fence[1] == "```"):
-            self._fence = fence[1]
+            self._closing = re.compile(fence[1] + "+$")
             return _Line.CODE
         # A wrapped line may start with "1984." by chance, so only "1." begins a list there.
         item = _ITEM.match(content)
-        if item and (self._in_list or not after_prose or item[1] in (None, "1")):
+        if item and (self._in_list or not after_prose or (item[1] in (None, "1") and not dash)):
             self._in_list = True
             return _Line.ITEM
         if not after_prose:

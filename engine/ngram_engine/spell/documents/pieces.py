@@ -8,8 +8,8 @@ from typing import NamedTuple
 from ngram_engine.runtime.progress import Progress, Step
 from ngram_engine.spell.documents.kinds import list_documents
 from ngram_engine.spell.documents.markup import Markup, Span
-from ngram_engine.text.files import Paths, plain_size, read_chunks
-from ngram_engine.text.passages import is_stream
+from ngram_engine.text.files import plain_size, read_chunks
+from ngram_engine.text.passages import Sentences, Source, is_stream
 from ngram_engine.text.tokenizer import Tokenizer
 
 PIECE = 1 << 18  # characters
@@ -40,6 +40,7 @@ class Piece(NamedTuple):
     caseless: bool  # its file opens with pages of running text that have no capital
     prose: str  # what to tokenise: as long as `text`
     hidden: list[Span]  # what is not prose
+    aligned: list[int]  # as `Markup.aligned` gives
 
 
 def cut(file: str, chunks: Iterable[str], tokenizer: Tokenizer) -> Iterator[Piece]:
@@ -53,7 +54,9 @@ def cut(file: str, chunks: Iterable[str], tokenizer: Tokenizer) -> Iterator[Piec
     for text in _regroup(chain([first], chunks), cuts):
         text = text.replace("\r\n", " \n").replace("\r", "\n")
         prose, hidden = markup.read(text) if unwrap and not stream else (text, [])
-        yield Piece(file, offset, line, column, text, stream, caseless, prose, hidden)
+        yield Piece(
+            file, offset, line, column, text, stream, caseless, prose, hidden, markup.aligned(text)
+        )
         offset, line = offset + len(text), line + text.count("\n")
         column = len(text) - text.rfind("\n") if "\n" in text else column + len(text)
 
@@ -73,9 +76,12 @@ def _regroup(chunks: Iterable[str], cuts: list[re.Pattern[str]]) -> Iterator[str
 
 
 def cut_files(
-    paths: Paths, encoding: str, tokenizer: Tokenizer
+    paths: Source, encoding: str, tokenizer: Tokenizer
 ) -> tuple[Iterator[Piece], int | None]:
     """The pieces of files and folders, and about how many characters they will hold."""
+    if isinstance(paths, Sentences):
+        text = "\n\n".join(paths.texts())
+        return cut("", [text], tokenizer), len(text)
     files = list_documents(paths)
     each = (cut(file, read_chunks(file, encoding, translate=False), tokenizer) for file in files)
     return chain.from_iterable(each), plain_size(files)

@@ -13,7 +13,7 @@ from ngram_engine.runtime.progress import Progress, silent
 from ngram_engine.spell.checker import Checker
 from ngram_engine.spell.documents.document import Document
 from ngram_engine.spell.documents.pieces import Piece, cut_files, gather
-from ngram_engine.text.files import Paths
+from ngram_engine.text.passages import Source
 
 
 class Rates(NamedTuple):
@@ -35,7 +35,7 @@ class Measurement:
 
 
 def measure_checker(
-    checker: Checker, clean_text: Paths, *, encoding: str = "utf-8", progress: Progress = silent
+    checker: Checker, clean_text: Source, *, encoding: str = "utf-8", progress: Progress = silent
 ) -> Measurement:
     """Try each confusable word of a text without errors, as written and swapped."""
     batches = gather(*cut_files(clean_text, encoding, checker.tokenizer), progress)

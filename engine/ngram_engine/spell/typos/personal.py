@@ -25,11 +25,18 @@ class WordList:
     def __iter__(self) -> Iterator[str]:
         return iter(sorted(self._words))
 
-    def add(self, word: str) -> None:
-        if _words_of([word]) != {_normalise(word)}:
-            raise NgramError(f"{word!r} is not one word. Add each word by itself.", setting="word")
+    def add(self, *words: str) -> None:
+        """All of them, or none if one is refused."""
         lines = self._lines()
-        self._save(lines if _normalise(word) in _words_of(lines) else [*lines, word])
+        listed = _words_of(lines)
+        for word in words:
+            if _words_of([word]) != {_normalise(word)}:
+                message = f"{word!r} is not one word. Add each word by itself."
+                raise NgramError(message, setting="word")
+            if _normalise(word) not in listed:
+                listed.add(_normalise(word))
+                lines.append(word)
+        self._save(lines)
 
     def remove(self, word: str) -> None:
         lines = []

@@ -11,7 +11,7 @@ from typing import Any
 
 from ngram_engine.runtime.progress import Progress
 from ngram_engine.spell.checker import Checker
-from ngram_engine.spell.correcting.fixing import corrections
+from ngram_engine.spell.correcting.fixing import Correction, corrections
 from ngram_engine.spell.evaluation.locations import (
     Evaluation,
     Location,
@@ -67,7 +67,7 @@ class Report:
                     if apply:
                         correction.apply()
                     else:
-                        _show_diff(correction.diff())
+                        _show_diff(correction)
                 yield from correction.findings()
 
         if apply:
@@ -96,11 +96,11 @@ class Report:
         return evaluate_locations(self._truth or set(), self._locations)
 
 
-def _show_diff(lines: Iterable[str]) -> None:
+def _show_diff(correction: Correction) -> None:
     if sys.stdout.isatty():
-        show_lines(printable(line.rstrip("\r\n")) for line in lines)
-    else:  # exactly, for `patch`
-        sys.stdout.buffer.writelines(line.encode(errors="surrogateescape") for line in lines)
+        show_lines(printable(line.rstrip("\r\n")) for line in correction.diff())
+    else:
+        correction.write_diff("-")
 
 
 def show_measurement(checker: Checker, files: list[str], encoding: str, json: bool) -> None:

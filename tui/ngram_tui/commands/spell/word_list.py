@@ -25,8 +25,8 @@ def words(
     from ngram_engine.spell.typos.personal import WordList
 
     word_list = WordList(file)
-    for word in add or ():
-        word_list.add(word)
+    if add:
+        word_list.add(*add)
     for word in remove or ():
         word_list.remove(word)
     if json:

@@ -70,4 +70,5 @@ class Corrected(Sequence[Sequence[Any]]):
     def __getitem__(self, index: Any) -> Any:
         finding, state = self.review.findings[index], self.review.state(index)
         chosen = self.review.replacement(index) if state == "accepted" else finding.suggestion
-        return finding.line, finding.column, finding.word, f"{_SIGNS[state]}{chosen}"
+        shown = _SIGNS[state] + " ".join((chosen or "").split())
+        return finding.line, finding.column, finding.word, shown

@@ -137,6 +137,8 @@ def run_app(path: Path | None) -> int:
     finally:
         stopped = jobs.stop_all()
         app.remove_scratch()
+        if not sys.stdin.isatty():
+            os._exit(130)  # the terminal is gone, and Textual's threads would wait on it for ever
     status = app.return_code or 0
     if not stopped:
         # What is left is importing or compiling, which cannot be interrupted and loses nothing.

@@ -52,13 +52,18 @@ def _wants_app(arguments: list[str]) -> bool:
     return arguments[0] not in COMMANDS and os.path.exists(arguments[0])
 
 
+def _interrupt_once(ending: int, _: object) -> None:
+    signal.signal(ending, signal.SIG_IGN)  # a shell repeats the hang-up, during the clean-up
+    raise KeyboardInterrupt
+
+
 def main() -> None:
     # Importing Numba makes objects by the million and frees none; collecting them is lost time.
     gc.set_threshold(200_000, 50, 50)
     # A polite kill or a closed terminal unwinds like Ctrl+C, so half-written files are removed.
     for ending in signal.Signals:
         if ending.name in ("SIGTERM", "SIGHUP") and signal.getsignal(ending) == signal.SIG_DFL:
-            signal.signal(ending, signal.default_int_handler)
+            signal.signal(ending, _interrupt_once)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Redirected output is UTF-8 like all our files; a screen shows what it can.
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")

@@ -1,7 +1,7 @@
 """A back-off language model, whatever smoother or file it came from, and its one scorer."""
 
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from ngram_engine.models.smoothers import Smoothing
 from ngram_engine.runtime.arrays import F32, F64, U8, U32, Out
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.kernels import index, indices, kernel, prefetch
+from ngram_engine.runtime.origin import Origin, reopen
 from ngram_engine.text.tokenizer import Tokenizer
 from ngram_engine.text.vocabulary import BOS, MISSING, Vocabulary
 
@@ -29,14 +30,6 @@ class Training:
     frequencies: list[Frequencies]  # by order, before pruning
     commonest: list[U32]  # by order: rows of word ids and then a count
     notes: list[str]
-
-
-class Origin(NamedTuple):
-    """The file that a model is a copy of."""
-
-    path: str
-    stamp: tuple[int, int]  # size and time of change
-    encoding: str = "utf-8"
 
 
 @dataclass(eq=False)
@@ -106,9 +99,11 @@ class LanguageModel:
         """A model that has a file goes to another process as its path, and is mapped there once."""
         if self.origin is None:
             return super().__reduce_ex__(protocol)
-        from ngram_engine.models.loading import reopen
+        from ngram_engine.models.loading import load_model
 
-        return reopen, (self.origin, self.tokenizer)
+        options = {"tokenizer": self.tokenizer.name, "unit": self.tokenizer.unit}
+        options["encoding"] = self.origin.encoding
+        return reopen, ("model", load_model, self.origin, options)
 
 
 @kernel

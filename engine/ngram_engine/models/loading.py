@@ -1,22 +1,19 @@
 """Opening and saving models: the product's own file, or ARPA."""
 
-import os
-import threading
-from functools import lru_cache
 from pathlib import Path
 from typing import Any, cast
 
 from ngram_engine.models.arpa.reading import read_arpa
 from ngram_engine.models.arpa.writing import export_arpa
-from ngram_engine.models.language_model import LanguageModel, Origin
+from ngram_engine.models.language_model import LanguageModel
 from ngram_engine.models.model_file import FORMAT, read_model, write_model
-from ngram_engine.runtime.errors import NgramError, blaming
+from ngram_engine.runtime.errors import NgramError
+from ngram_engine.runtime.origin import origin_of
 from ngram_engine.runtime.progress import Progress, silent
 from ngram_engine.text.files import StrPath, decode_chunks, open_bytes, whole_lines
 from ngram_engine.text.tokenizer import Tokenizer
 
 _CONVERT = "If it is ARPA, convert it: ngram-tui export FILE -o model.ngram --encoding latin-1"
-_reopening = threading.Lock()
 
 
 def load_model(
@@ -61,26 +58,3 @@ def save_model(model: LanguageModel, path: StrPath, *, progress: Progress = sile
 
 def is_arpa_name(path: StrPath) -> bool:
     return ".arpa" in Path(str(path).lower()).suffixes[-2:]
-
-
-def origin_of(path: StrPath, encoding: str = "utf-8") -> Origin | None:
-    if str(path) == "-" or not os.path.isfile(path):
-        return None
-    with blaming(path):
-        status = os.stat(path)
-    return Origin(os.path.realpath(path), (status.st_size, status.st_mtime_ns), encoding)
-
-
-def reopen(origin: Origin, tokenizer: Tokenizer) -> LanguageModel:
-    """Unpickle a model: open its file, once in each process."""
-    with _reopening:
-        return _reopened(origin, tokenizer)
-
-
-@lru_cache(maxsize=4)
-def _reopened(origin: Origin, tokenizer: Tokenizer) -> LanguageModel:
-    name, unit = tokenizer.name, tokenizer.unit
-    model = load_model(origin.path, tokenizer=name, unit=unit, encoding=origin.encoding)
-    if model.origin != origin:
-        raise NgramError("this model changed while it was in use. Run again.", path=origin.path)
-    return model

@@ -12,8 +12,8 @@ from ngram_engine.classify.evidence import Occurrences, credit, strongest
 from ngram_engine.classify.predicting.features import Features
 from ngram_engine.classify.predicting.sparse import Rows
 from ngram_engine.classify.results import BLANK, Explanation, Prediction, rival_of, softmax
-from ngram_engine.models.language_model import Origin
 from ngram_engine.runtime.arrays import F32, F64
+from ngram_engine.runtime.origin import Origin, reopen
 from ngram_engine.runtime.parallel import Workers, map_parts
 from ngram_engine.runtime.progress import Progress, Step, silent
 from ngram_engine.text.tokenizer import Tokens
@@ -195,6 +195,6 @@ class Classifier:
         """One that has a file goes to another process as its path, and is opened there once."""
         if self.origin is None:
             return super().__reduce_ex__(protocol)
-        from ngram_engine.classify.predicting.classifier_file import reopen
+        from ngram_engine.classify.predicting.classifier_file import load_classifier
 
-        return reopen, (self.origin,)
+        return reopen, ("classifier", load_classifier, self.origin, {})

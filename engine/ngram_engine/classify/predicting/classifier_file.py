@@ -1,8 +1,6 @@
 """The classifier file. docs/formats.md describes it."""
 
-import threading
 from dataclasses import asdict
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -13,8 +11,6 @@ from ngram_engine.classify.predicting.features import Features
 from ngram_engine.classify.predicting.sparse import Rows
 from ngram_engine.classify.results import MAX_LABELS, Predictor
 from ngram_engine.counts.trie import Trie
-from ngram_engine.models.language_model import Origin
-from ngram_engine.models.loading import origin_of
 from ngram_engine.runtime.array_file import (
     Arrays,
     Format,
@@ -25,6 +21,7 @@ from ngram_engine.runtime.array_file import (
 )
 from ngram_engine.runtime.arrays import F32
 from ngram_engine.runtime.errors import NgramError
+from ngram_engine.runtime.origin import origin_of
 from ngram_engine.runtime.progress import Progress, silent
 from ngram_engine.text.files import StrPath, open_bytes
 from ngram_engine.text.tokenizer import Tokenizer
@@ -32,8 +29,6 @@ from ngram_engine.text.vocabulary import Vocabulary
 
 FORMAT = Format("classifier", b"\x89NGRAMCL", 1)
 _LARGEST = 1e6  # far above any real weight, and far below where a sum of them could overflow
-
-_reopening = threading.Lock()
 
 
 def save_classifier(classifier: Predictor, path: StrPath, *, progress: Progress = silent) -> None:
@@ -96,18 +91,3 @@ def _sound(values: F32) -> F32:
     in_range = values.min(initial=0) >= -_LARGEST and values.max(initial=0) <= _LARGEST
     require(in_range, "it holds impossible weights")
     return values
-
-
-def reopen(origin: Origin) -> Classifier:
-    """Unpickle a classifier: open its file, once in each process."""
-    with _reopening:
-        return _reopened(origin)
-
-
-@lru_cache(maxsize=2)
-def _reopened(origin: Origin) -> Classifier:
-    classifier = load_classifier(origin.path)
-    if classifier.origin != origin:
-        message = "this classifier changed while it was in use. Run again."
-        raise NgramError(message, path=origin.path)
-    return classifier

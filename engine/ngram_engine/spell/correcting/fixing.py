@@ -14,12 +14,12 @@ from tempfile import SpooledTemporaryFile, TemporaryDirectory
 from typing import IO, NamedTuple
 
 from ngram_engine.runtime.errors import NgramError
+from ngram_engine.runtime.origin import stamp_of
 from ngram_engine.runtime.progress import Progress, silent
 from ngram_engine.spell.checker import Checker
 from ngram_engine.spell.correcting.saving import (
     changed_on_disk,
     exact_encoding,
-    stamp_of,
     write_document,
 )
 from ngram_engine.spell.documents.kinds import list_documents

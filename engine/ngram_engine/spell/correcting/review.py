@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ngram_data import FOLDER
 from ngram_engine.runtime.errors import NgramError
+from ngram_engine.runtime.origin import stamp_of
 from ngram_engine.runtime.progress import Progress, silent
 from ngram_engine.spell.correcting.saving import (
     changed_on_disk,
     exact_encoding,
-    stamp_of,
     write_document,
 )
 from ngram_engine.spell.findings import Finding

@@ -1,12 +1,11 @@
 """Writing a corrected document over its file, in the bytes that the file used."""
 
 import codecs
-import os
 from collections.abc import Iterable
 from itertools import chain
 
 from ngram_engine.runtime.atomic import output_file
-from ngram_engine.runtime.errors import NgramError, blaming
+from ngram_engine.runtime.errors import NgramError
 from ngram_engine.text.files import StrPath, open_bytes
 
 # Reading drops these codecs' byte order mark, and with it which order the file had.
@@ -16,13 +15,6 @@ _MARKED = {
     "utf-16": ["utf-16-le", "utf-16-be"],
     "utf-32": ["utf-32-le", "utf-32-be"],
 }
-
-
-def stamp_of(path: StrPath) -> tuple[int, int]:
-    """Differs once the file has changed."""
-    with blaming(path):
-        status = os.stat(path)
-    return status.st_size, status.st_mtime_ns
 
 
 def changed_on_disk(path: StrPath) -> NgramError:

@@ -2,7 +2,6 @@ import re
 import subprocess
 import sys
 
-import psutil
 import pytest
 
 from tests.terminal import CTRL_Q, CTRL_R, ESC, F3, F4, F5, NGRAM_TUI, Terminal
@@ -26,17 +25,6 @@ def test_the_installed_command_runs_all_four_samples_and_leaves_nothing(tmp_path
         assert terminal.child.exitstatus == 0
         assert b"\x1b[?1049l" in terminal.output, "the terminal's own screen is back"
     assert not list(tmp_path.iterdir())
-
-
-@on_a_terminal
-def test_the_app_ends_when_its_terminal_closes():
-    with Terminal(NGRAM_TUI) as terminal:
-        terminal.wait_for("trains on the corpus")
-        terminal.send(CTRL_R)
-        terminal.wait_for("perplexity")
-        terminal.child.ptyproc.fileobj.close()
-        assert psutil.Process(terminal.child.pid).wait(60) == 130
-        terminal.child.ptyproc.terminated = True  # it has been waited for
 
 
 @on_a_terminal

@@ -1,7 +1,6 @@
-"""The Textual app: its themes, its palette, and how it starts and ends."""
+"""The Textual app: its themes, its palette, and the question before it quits."""
 
 import os
-import sys
 import tempfile
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -11,7 +10,6 @@ from textual.app import App, SystemCommand
 from textual.screen import Screen
 
 from ngram_engine.runtime.compiling import on_first_compile
-from ngram_engine.runtime.errors import NgramError
 from ngram_tui import jobs, themes
 from ngram_tui.preferences import Preferences
 from ngram_tui.tabs.screen import TABS, MainScreen
@@ -97,19 +95,19 @@ class NgramApp(OrderedKeysApp):
         if self.screen is not self.main or not self.main.tab.cancel():
             self.main.tab.refuse("Ctrl+Q quits.")
 
-    def _leave(self) -> None:
+    def leave(self, status: int = 0) -> None:
         jobs.cancel_all()  # they unwind while the screen is being given back
-        self.exit()
+        self.exit(return_code=status)
 
     async def action_quit(self) -> None:
         unsaved = next((tab for tab in self.main.tabs.values() if tab.unsaved), None)
         if not unsaved:
-            self._leave()
+            self.leave()
             return
 
         async def answered(answer: str | None) -> None:
             if answer == "Discard":
-                self._leave()
+                self.leave()
             elif answer == "Save" and self.screen is self.main:
                 from ngram_tui.tabs.saving import ask_to_save
 
@@ -123,25 +121,3 @@ class NgramApp(OrderedKeysApp):
 
 def _command(title: str, key: str, act: Callable[[], object]) -> SystemCommand:
     return SystemCommand(f"{title}  ({key})" if key else title, "", act)
-
-
-def run_app(path: Path | None) -> int:
-    """Run the app to its end, and give the exit status."""
-    if not (sys.stdin.isatty() and sys.stdout.isatty()):
-        raise NgramError("the app needs a terminal. For the commands, see `ngram-tui --help`.")
-    # A job in plain Python holds the interpreter this long each time the screen wants it.
-    sys.setswitchinterval(0.001)
-    app = NgramApp(path)
-    try:
-        app.run()
-    finally:
-        stopped = jobs.stop_all()
-        app.remove_scratch()
-        if not sys.stdin.isatty():
-            os._exit(130)  # the terminal is gone, and Textual's threads would wait on it for ever
-    status = app.return_code or 0
-    if not stopped:
-        # What is left is importing or compiling, which cannot be interrupted and loses nothing.
-        sys.stdout.flush()
-        os._exit(status)
-    return status

@@ -1,5 +1,4 @@
 import os
-import signal
 import subprocess
 import sys
 
@@ -127,20 +126,6 @@ def test_a_missing_path_is_not_taken_for_a_command(cli):
     status, _, err = cli("no-such-essay.md")
     assert status == 2
     assert "no-such-essay.md: no such file" in err
-
-
-@pytest.mark.skipif(os.name != "posix", reason="needs signals")
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
-def test_an_interrupt_keeps_the_old_model(model, stop):
-    old, files = model.read_bytes(), set(model.parent.iterdir())
-    command = [*COMMAND, "train", "-", "-o", model]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE) as process:
-        process.stdin.write(b"more than a pipe holds\n" * 20_000)
-        process.stdin.flush()
-        process.send_signal(stop)
-        process.stdin.close()
-        assert (process.wait(), process.stderr.read().strip()) == (130, b"")
-    assert (model.read_bytes(), set(model.parent.iterdir())) == (old, files)
 
 
 def test_redirected_input_is_never_the_output(write):

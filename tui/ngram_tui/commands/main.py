@@ -3,20 +3,20 @@
 import gc
 import io
 import os
-import signal
 import sys
 from pathlib import Path
 
 from ngram_engine.runtime.compiling import on_first_compile
 from ngram_engine.runtime.errors import NgramError, blaming
 from ngram_tui.commands.output import note
+from ngram_tui.commands.signals import INTERRUPTED, interrupt_on_ending
 
 
 def run(arguments: list[str]) -> int:
     """Run one command line and give its exit status."""
     try:
         if _wants_app(arguments):
-            from ngram_tui.app import run_app
+            from ngram_tui.lifetime import run_app
 
             return run_app(Path(arguments[0]) if arguments else None)
         from ngram_tui.commands.cli import build_cli
@@ -34,7 +34,7 @@ def run(arguments: list[str]) -> int:
         note("ngram-tui: out of memory. Use less input, a lower order, or train's --memory.")
         return 2
     except KeyboardInterrupt:
-        return 130
+        return INTERRUPTED
     return 0
 
 
@@ -52,18 +52,10 @@ def _wants_app(arguments: list[str]) -> bool:
     return arguments[0] not in COMMANDS and os.path.exists(arguments[0])
 
 
-def _interrupt_once(ending: int, _: object) -> None:
-    signal.signal(ending, signal.SIG_IGN)  # a shell repeats the hang-up, during the clean-up
-    raise KeyboardInterrupt
-
-
 def main() -> None:
     # Importing Numba makes objects by the million and frees none; collecting them is lost time.
     gc.set_threshold(200_000, 50, 50)
-    # A polite kill or a closed terminal unwinds like Ctrl+C, so half-written files are removed.
-    for ending in signal.Signals:
-        if ending.name in ("SIGTERM", "SIGHUP") and signal.getsignal(ending) == signal.SIG_DFL:
-            signal.signal(ending, _interrupt_once)
+    interrupt_on_ending()
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Redirected output is UTF-8 like all our files; a screen shows what it can.
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")

@@ -40,6 +40,8 @@ class OrderedKeysApp(App[None]):
             await self._deliver()
 
     async def _deliver(self) -> None:
+        if self.return_code is not None:
+            return  # the app is leaving, and can mount nothing more
         # A run of characters for one field is in order already.
         while len(self.typed_ahead) > 1 and all(map(self._is_text, islice(self.typed_ahead, 2))):
             await super().on_event(self.typed_ahead.popleft())

@@ -43,29 +43,77 @@ def test_a_signal_keeps_the_old_model(name, cli, write, tmp_path):
     assert (model.read_bytes(), set(tmp_path.iterdir())) == (old, files)
 
 
-IN_A_FINALISER = """
-import signal, sys, time
-from ngram_tui.commands.signals import interrupt_on_ending
+SIGNALLED = """
+import signal, threading
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from ngram_tui.commands.signals import run_interruptibly
 
-ending = signal.Signals[sys.argv[1]]
-signal.signal(ending, signal.SIG_DFL)
-interrupt_on_ending()
-
-class Litter:
-    def __del__(self):
-        signal.raise_signal(ending)
-
-try:
-    Litter()
-    time.sleep(30)
-except KeyboardInterrupt:
-    print("interrupted")
+signal.signal(signal.SIGTERM, signal.SIG_DFL)
+kill = partial(signal.raise_signal, signal.SIGTERM)
+def command():
+{}
+    return 0
+raise SystemExit(run_interruptibly(command))
 """
+MOMENTS = {
+    "in a finaliser": """
+    class Litter:
+        def __del__(self):
+            kill()
+    Litter()
+    """,
+    "while a pool starts a thread": """
+    start = threading.Thread.start
+    threading.Thread.start = lambda thread: (start(thread), kill())
+    global pool  # it lasts as long as the process, like the engine's
+    pool = ThreadPoolExecutor(1)
+    pool.submit(int)
+    """,
+    "while a class is made": """
+    class Field:
+        def __set_name__(self, owner, name):
+            kill()
+    class Record:
+        field = Field()
+    """,
+    "while a compiled module loads": """
+    import _imp
+    load = _imp.exec_dynamic
+    def disguising(module):
+        _imp.exec_dynamic = load
+        try:
+            kill()
+        except KeyboardInterrupt:
+            raise ImportError("failed to import") from None
+        return load(module)
+    _imp.exec_dynamic = disguising
+    try:
+        import numpy
+    except ImportError:
+        pass
+    """,
+    "while the compiler frees an object": """
+    import atexit
+    from llvmlite import binding
+    module = binding.parse_assembly("")
+    forget = module.detach
+    module.detach = lambda: (kill(), forget())
+    atexit.register(lambda: module.closed or print("still open"))
+    module.close()
+    """,
+}
 
 
-@pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
-@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
-def test_a_signal_is_not_lost_where_python_drops_exceptions(name):
-    command = [sys.executable, "-c", IN_A_FINALISER, name]
+@pytest.mark.parametrize("moment", MOMENTS)
+def test_a_signal_at_an_awkward_moment_interrupts_cleanly(moment):
+    command = [sys.executable, "-c", SIGNALLED.format(MOMENTS[moment])]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=30)
+    assert (done.returncode, done.stdout, done.stderr) == (130, "", "")
+
+
+def test_an_error_without_a_signal_is_not_hidden():
+    command = [sys.executable, "-c", SIGNALLED.format("    1 / 0")]
     done = subprocess.run(command, capture_output=True, text=True)
-    assert (done.stdout, done.stderr) == ("interrupted\n", "")
+    assert done.returncode == 1
+    assert "ZeroDivisionError" in done.stderr

@@ -9,7 +9,7 @@ from pathlib import Path
 from ngram_engine.runtime.compiling import on_first_compile
 from ngram_engine.runtime.errors import NgramError, blaming
 from ngram_tui.commands.output import note
-from ngram_tui.commands.signals import INTERRUPTED, interrupt_on_ending
+from ngram_tui.commands.signals import INTERRUPTED, run_interruptibly
 
 
 def run(arguments: list[str]) -> int:
@@ -55,13 +55,12 @@ def _wants_app(arguments: list[str]) -> bool:
 def main() -> None:
     # Importing Numba makes objects by the million and frees none; collecting them is lost time.
     gc.set_threshold(200_000, 50, 50)
-    interrupt_on_ending()
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Redirected output is UTF-8 like all our files; a screen shows what it can.
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
     if sys.stderr.isatty():
         on_first_compile(lambda: note("Compiling for this machine. This happens only once."))
-    status = run(sys.argv[1:])
+    status = run_interruptibly(lambda: run(sys.argv[1:]))
     try:
         sys.stdout.flush()
     except OSError:

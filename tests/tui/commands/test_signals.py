@@ -70,6 +70,15 @@ MOMENTS = {
     pool = ThreadPoolExecutor(1)
     pool.submit(int)
     """,
+    "where a library swallows it": """
+    from contextlib import suppress
+    from ngram_engine import Step
+    from ngram_tui.commands.output import progress_line
+    with progress_line() as progress:
+        with suppress(BaseException):
+            kill()
+        progress(Step("Counting"))
+    """,
     "while a class is made": """
     class Field:
         def __set_name__(self, owner, name):

@@ -9,7 +9,8 @@ from contextlib import contextmanager
 from shutil import get_terminal_size
 from typing import TYPE_CHECKING, Any
 
-from ngram_engine.runtime.progress import Progress, Step, silent
+from ngram_engine.runtime.progress import Progress, Step
+from ngram_tui.commands.signals import stop_if_signalled
 from ngram_tui.views.plain import printable
 from ngram_tui.views.progress import Pace
 
@@ -89,13 +90,14 @@ def progress_line(*, streaming: bool = False) -> Iterator[Progress]:
     A `streaming` command prints as it goes, so it shows progress only when that is redirected.
     """
     if not sys.stderr.isatty() or (streaming and sys.stdout.isatty()):
-        yield silent
+        yield stop_if_signalled
         return
     pace = Pace()
     drawn = time.monotonic()
 
     def draw(step: Step) -> None:
         nonlocal drawn
+        stop_if_signalled(step)
         pace.update(step)
         if time.monotonic() - drawn >= _REDRAW_SECONDS:
             drawn = time.monotonic()

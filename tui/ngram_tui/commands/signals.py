@@ -7,6 +7,8 @@ from traceback import walk_stack
 from types import FrameType
 from typing import NoReturn
 
+from ngram_engine.runtime.progress import Step
+
 INTERRUPTED = 130  # the exit status
 
 # Code that an exception leaves broken: a thread that nobody stops, a module half set up, or a
@@ -16,7 +18,7 @@ _FRAGILE_PACKAGE = "llvmlite.binding"
 _received: list[int] = []
 
 
-def on_ending(handle: Callable[[int, FrameType | None], object]) -> None:
+def on_ending(handle: Callable[[int, FrameType | None], object] | signal.Handlers) -> None:
     """Handle each signal that asks the process to end, unless it is ignored, as under `nohup`."""
     for ending in signal.Signals:
         ends = ending.name in ("SIGINT", "SIGTERM", "SIGHUP")
@@ -34,6 +36,14 @@ def run_interruptibly(command: Callable[[], int]) -> int:
         if not _received:
             raise
         return INTERRUPTED  # whatever error a library has turned the interrupt into
+    finally:
+        on_ending(signal.SIG_DFL)  # nothing is left to clean up
+
+
+def stop_if_signalled(_: Step) -> None:
+    """A progress callback, for an interrupt that some library has swallowed."""
+    if _received:
+        _interrupt()
 
 
 def _handle(ending: int, frame: FrameType | None) -> None:

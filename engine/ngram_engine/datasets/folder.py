@@ -41,6 +41,17 @@ def is_dataset(path: str | Path) -> bool:
     return os.path.isdir(path) and has_folders(child(Path(path), "train"))
 
 
+def refuse_among_documents(output: str | Path, data: Path) -> None:
+    """Stop before a result is saved where the next run would read it as a document."""
+    if not has_folders(data):
+        return
+    read = [child(data, "train"), child(data, "test")] if is_dataset(data) else entries(data)
+    above = Path(output).resolve().parents
+    if any(folder and folder.resolve() in above for folder in read):
+        message = "the next run would read this as a document. Save it outside the data's folders."
+        raise NgramError(message, path=output)
+
+
 def recorded_names(side: Path) -> dict[str, str]:
     """Path below a dataset's train or test folder -> the label or author that it stands for."""
     record = side.parent / NAMES

@@ -14,6 +14,7 @@ from ngram_engine.text import files
 from ngram_engine.text.files import Paths, list_files, plain_size, read_blocks
 
 _STREAM_START = re.compile(r"\s*<s>[ \t\r]*(\n|\Z)")
+_ARPA_START = re.compile(r"\\data\\\s+ngram\s+1\s*=")
 
 
 class Passage(NamedTuple):
@@ -85,10 +86,19 @@ def file_passages(path: files.StrPath, encoding: str = "utf-8") -> Iterator[Pass
     """One file's text, exactly, in passages."""
     blocks = read_blocks(path, encoding)
     first = next(blocks, "")
+    if _is_arpa(path, first):
+        raise NgramError("this is an ARPA model, not text. Give a text file here.", path=path)
     if is_stream(first):
         yield from (Passage(text, True) for text in _whole_sentences(chain([first], blocks)))
     elif first:
         yield from map(Passage, chain([first], blocks))
+
+
+def _is_arpa(path: files.StrPath, first: str) -> bool:
+    # A preamble is allowed for only under a model's name: a text may quote the format.
+    if {".arpa", ".lm"} & set(Path(str(path).lower()).suffixes):
+        return bool(_ARPA_START.search(first))
+    return bool(_ARPA_START.match(first.lstrip()))
 
 
 def _whole_sentences(blocks: Iterable[str]) -> Iterator[str]:

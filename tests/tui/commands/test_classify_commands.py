@@ -125,6 +125,24 @@ def test_an_output_never_replaces_the_data(cli, folder, name, command):
     assert "also an input" in err
 
 
+@pytest.mark.parametrize("option", ["--save", "--predictions"])
+@pytest.mark.parametrize(
+    ("data", "name", "status"),
+    [
+        (".", "train/ads/new", 2),
+        (".", "test/new", 2),
+        ("train", "train/ads/new", 2),
+        (".", "reports/new", 0),
+        (".", "new", 0),
+    ],
+)
+def test_an_output_never_joins_the_data(cli, folder, option, data, name, status):
+    (folder / "reports").mkdir()
+    outcome = cli("classify", folder / data, option, folder / name)
+    assert (outcome.status, (folder / name).exists()) == (status, not status)
+    assert ("as a document" in outcome.err) == bool(status)
+
+
 def test_one_label_is_not_enough(cli, write):
     table = write("one.csv", "label,text\nx,some words\nx,more words\n")
     status, _, err = cli("classify", table, "--label", "label", "--text", "text")

@@ -128,6 +128,18 @@ def test_a_missing_path_is_not_taken_for_a_command(cli):
     assert "no-such-essay.md: no such file" in err
 
 
+def test_an_arpa_model_is_not_taken_for_text(cli, write, model, tmp_path):
+    arpa, output = tmp_path / "exported.arpa", tmp_path / "new.ngram"
+    assert cli("export", model, "-o", arpa).status == 0
+    text = arpa.read_text()
+    for path in (arpa, write("unnamed", text), write("old.LM", "Made in 1999\n" + text)):
+        for command in (("train", path, "-o", output), ("score", model, path)):
+            status, _, err = cli(*command)
+            assert status == 2
+            assert "ARPA model, not text" in err
+    assert cli("train", write("manual.txt", "It starts so:\n" + text), "-o", output).status == 0
+
+
 def test_redirected_input_is_never_the_output(write):
     corpus = write("corpus.txt", "red fish\n")
     command = [*COMMAND, "train", "-", "-o", corpus]

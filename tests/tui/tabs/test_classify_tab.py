@@ -85,3 +85,15 @@ async def test_on_a_tall_screen_the_documents_follow_the_cursor(write):
         await user.view("Summary")
         await user.save("Summary", "summary.txt")
     assert "66.7% (95% interval" in Path("summary.txt").read_text()
+
+
+async def test_nothing_is_saved_among_the_documents(write, tmp_path):
+    for label, text in zip(("pets", "ads"), TEXTS.values(), strict=True):
+        for number in range(12):
+            write(f"data/{label}/{number}.txt", f"{text} {number}")
+    async with using(tmp_path / "data") as user:
+        await user.run()
+        await user.sees("✓ Accuracy")
+        await user.save("classifier", "data/pets/my.classifier")
+        await user.sees("as a document")
+    assert not Path("data/pets/my.classifier").exists()

@@ -124,6 +124,9 @@ class Tab(Vertical, can_focus=True):
         forms = [self.form.values, *(values for values, _ in self._sources.values())]
         return [path for values in forms for path in values.paths().values()]
 
+    def check_destination(self, path: Path) -> None:
+        """Refuse a place to save that is wrong for this tab in particular."""
+
     def attempt(self, begin: Callable[[Values], None]) -> None:
         """Begin a job with the form's values, unless one of them is wrong."""
         self.ran = self.form.values

@@ -67,6 +67,7 @@ def _chosen(tab: Tab, then: Callable[[], object], choice: tuple[Export, Path] | 
         if is_sample(path):
             raise NgramError("the bundled samples are read-only. Choose another path.", path=path)
         check_output(path, [] if own else tab.inputs)
+        tab.check_destination(path)
     except NgramError as error:
         tab.fail(error)
         return

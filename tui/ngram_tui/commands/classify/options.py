@@ -21,7 +21,13 @@ _SCORES = ("accuracy", "interval", "baseline", "macro_f1", "calibration_error", 
 
 def check_report(output: str, *data: str | None) -> None:
     """Stop at once if `output` cannot be written, or is a part of the data."""
-    from ngram_engine.datasets.folder import GOLD, NAMES, entries, has_folders
+    from ngram_engine.datasets.folder import (
+        GOLD,
+        NAMES,
+        entries,
+        has_folders,
+        refuse_among_documents,
+    )
     from ngram_engine.text.files import list_files
 
     inputs = []
@@ -31,6 +37,8 @@ def check_report(output: str, *data: str | None) -> None:
         else:
             inputs.append(path)
     check_output(output, list_files(inputs))
+    for path in map(Path, filter(None, data)):
+        refuse_among_documents(output, path)
 
 
 def evaluation_fields(evaluation: "Evaluation") -> dict[str, Any]:

@@ -274,6 +274,12 @@ class ClassifyTab(Tab):
             self.form.edit(name, str(value))
         self.action_run()
 
+    def check_destination(self, path: Path) -> None:
+        from ngram_engine.datasets.folder import refuse_among_documents
+
+        for data in self.inputs:
+            refuse_among_documents(path, data)
+
     def exports(self) -> list[Export]:
         if not self.results:
             return []

@@ -6,11 +6,11 @@ It prints them for rules/context.py. No text that bench_spell.py reports on is u
 import numpy as np
 
 from ngram_engine import Sentences, train
+from ngram_engine.runtime.runs import bounds_of
 from ngram_engine.spell.building import build_checker
 from ngram_engine.spell.documents.document import Document
 from ngram_engine.spell.documents.pieces import cut
 from ngram_engine.spell.rules.context import Mix
-from ngram_engine.spell.scoring.choices import bounds_of
 from tests.benchmarks.conditional_logit import fit
 from tests.benchmarks.spelling_sets import tuning_prose
 from tests.shared_data import CORPORA

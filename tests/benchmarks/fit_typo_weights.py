@@ -11,10 +11,10 @@ from importlib.resources import files
 
 import numpy as np
 
+from ngram_engine.runtime.runs import bounds_of
 from ngram_engine.spell.building import build_checker
 from ngram_engine.spell.documents.document import Document
 from ngram_engine.spell.documents.pieces import cut
-from ngram_engine.spell.scoring.choices import bounds_of
 from ngram_engine.spell.typos.dictionary import Weights
 from ngram_engine.spell.typos.typing_model import Costs, TypingModel
 from tests.benchmarks import spelling_sets as sets

@@ -4,6 +4,7 @@ import codecs
 import io
 import lzma
 import os
+import re
 import stat
 import sys
 import zlib
@@ -21,6 +22,7 @@ Paths = StrPath | Iterable[StrPath]
 
 BLOCK_BYTES = 1 << 20
 MAX_LINE = 1 << 28  # characters
+ARPA_START = re.compile(r"\\data\\\s+ngram\s+1\s*=")
 _NAME_IT = "Name its encoding with --encoding, such as latin-1, cp1252 or utf-16."
 _BINARY = "this holds NUL bytes, so it is not text. If it is UTF-16, add --encoding utf-16."
 _CLUTTER = {"thumbs.db", "desktop.ini", "__macosx"}

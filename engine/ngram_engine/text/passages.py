@@ -11,10 +11,9 @@ from typing import NamedTuple
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.progress import Progress, Step, silent
 from ngram_engine.text import files
-from ngram_engine.text.files import Paths, list_files, plain_size, read_blocks
+from ngram_engine.text.files import ARPA_START, Paths, list_files, plain_size, read_blocks
 
 _STREAM_START = re.compile(r"\s*<s>[ \t\r]*(\n|\Z)")
-_ARPA_START = re.compile(r"\\data\\\s+ngram\s+1\s*=")
 
 
 class Passage(NamedTuple):
@@ -97,8 +96,8 @@ def file_passages(path: files.StrPath, encoding: str = "utf-8") -> Iterator[Pass
 def _is_arpa(path: files.StrPath, first: str) -> bool:
     # A preamble is allowed for only under a model's name: a text may quote the format.
     if {".arpa", ".lm"} & set(Path(str(path).lower()).suffixes):
-        return bool(_ARPA_START.search(first))
-    return bool(_ARPA_START.match(first.lstrip()))
+        return bool(ARPA_START.search(first))
+    return bool(ARPA_START.match(first.lstrip()))
 
 
 def _whole_sentences(blocks: Iterable[str]) -> Iterator[str]:

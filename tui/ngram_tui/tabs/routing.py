@@ -7,13 +7,13 @@ from contextlib import suppress
 from pathlib import Path
 
 from ngram_engine.runtime.atomic import COMPRESSIONS
-from ngram_engine.text.files import is_clutter
+from ngram_engine.text.files import ARPA_START, is_clutter
 
 _TABLES = {".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".xlsx", ".xls", ".ods", ".parquet", ".ft"}
 _PROSE = {".md", ".markdown", ".rst", ".tex"}
 _LONGEST_DOCUMENT = 300_000  # bytes; a longer plain text is taken for a corpus
 _HEAD = 4096  # bytes
-_ARPA = re.compile(rb"\\data\\\s+ngram\s+1\s*=")  # which may follow a preamble
+_ARPA = re.compile(ARPA_START.pattern.encode())  # which may follow a preamble
 _OWN_FILE, _MODEL_FILE = b"\x89NGRAM", b"\x89NGRAMLM"
 
 

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from rich.console import Group, RenderableType
-from rich.text import Text
 
 from ngram_engine.datasets.wording import count, shorten
 from ngram_tui.views.plain import plain, printable
@@ -150,13 +149,6 @@ def highlights(explanation: Explanation) -> list[tuple[int, int, str]]:
         start = runs.pop()[0] if runs and runs[-1][1:] == (at, style) else at
         runs.append((start, at + 1, style))
     return runs
-
-
-def highlighted(text: str, explanation: Explanation) -> Text:
-    shown = Text("\n".join(map(printable, text.split("\n"))))
-    for start, stop, style in highlights(explanation):
-        shown.stylize(style, start, stop)
-    return shown
 
 
 def sweep_grid(trials: Sequence[Trial]) -> Grid:

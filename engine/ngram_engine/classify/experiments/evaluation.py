@@ -82,8 +82,12 @@ def with_test_set(dataset: Dataset, seed: int, progress: Progress = silent) -> D
     return replace(dataset, train=train, test=test, gold=None)
 
 
+def labels_of(documents: list[Document]) -> list[str]:
+    return [document.label or "" for document in documents]
+
+
 def texts_and_labels(documents: list[Document]) -> tuple[list[str], list[str]]:
-    return [as_lines(d.text) for d in documents], [d.label or "" for d in documents]
+    return [as_lines(d.text) for d in documents], labels_of(documents)
 
 
 def train_on(
@@ -107,7 +111,7 @@ def evaluate_classifier(
     held_out, given = not dataset.test, dataset.train
     dataset = with_test_set(dataset, seed, progress)
     classifier = train_on(dataset.train, method, seed, progress)
-    sizes = Counter(texts_and_labels(dataset.train)[1])
+    sizes = Counter(labels_of(dataset.train))
     majority = max(classifier.labels, key=sizes.__getitem__)
     # A blank document must count too, so it gets the best guess that needs no text.
     guess = Prediction(majority, sizes[majority] / len(dataset.train))
@@ -141,7 +145,7 @@ def _notes(dataset: Dataset, labels: list[str], progress: Progress) -> list[str]
     if skipped := dataset.skipped:
         file, line, reason = skipped[0]
         notes.append(f"Skipped {count(len(skipped), 'row')}, first {file}, line {line}: {reason}.")
-    if empty := sorted({document.label or "" for document in dataset.train} - {*labels}):
+    if empty := sorted({*labels_of(dataset.train)} - {*labels}):
         notes.append(f"These labels have no training text, and are left out: {some(empty)}.")
     known = {None, *labels}
     strangers = [d.label or "" for d in dataset.test if d.label not in known]

@@ -12,6 +12,7 @@ import numpy as np
 from ngram_engine.classify.experiments.evaluation import (
     Evaluation,
     evaluate_classifier,
+    labels_of,
     split_off,
     texts_and_labels,
     with_test_set,
@@ -65,7 +66,7 @@ class Sweep:
         self.trials: list[Trial] = []
         self._dataset, self._seed = dataset, seed
         self._train, self._held_out = split_off(with_test_set(dataset, seed).train, seed)
-        labels = texts_and_labels(self._train)[1]
+        labels = labels_of(self._train)
         sizes = Counter(labels)
         self._majority = max(number_labels(labels)[0], key=sizes.__getitem__)
         if not self._held_out:

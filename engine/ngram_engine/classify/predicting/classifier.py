@@ -9,7 +9,7 @@ import numpy as np
 
 from ngram_engine.classify.encoding import PIECE, canonical, cut_anywhere
 from ngram_engine.classify.evidence import Occurrences, credit, strongest
-from ngram_engine.classify.predicting.features import Features
+from ngram_engine.classify.predicting.features import Features, roots_of
 from ngram_engine.classify.predicting.sparse import Rows
 from ngram_engine.classify.results import BLANK, Explanation, Prediction, rival_of, softmax
 from ngram_engine.runtime.arrays import F32, F64
@@ -41,7 +41,7 @@ class UnitWeights:
         labels, lengths = len(self.unknown), self.features.lengths(counts)[:, None]
         scores = counts.times(self.language, labels) + lengths * self.unknown
         scores += counts.presence().times(self.linear, labels)
-        scores /= np.sqrt(np.maximum(lengths, 1))
+        scores /= roots_of(lengths)
         return scores
 
     def occurrences(self, tokens: Tokens, label: int, rival: int) -> Occurrences:

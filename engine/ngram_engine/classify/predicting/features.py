@@ -16,6 +16,11 @@ from ngram_engine.text.tokenizer import Tokenizer
 from ngram_engine.text.vocabulary import Vocabulary
 
 
+def roots_of(lengths: F64 | I64) -> F64:
+    """What a text's scores are divided by, so that length alone does not make them sure."""
+    return np.asarray(np.sqrt(np.maximum(lengths, 1)))
+
+
 @dataclass(frozen=True)
 class Features:
     tokenizer: Tokenizer
@@ -44,10 +49,6 @@ class Features:
     def lengths(self, counts: Rows) -> F64:
         """How many tokens each text has."""
         return counts.sums(counts.values * (counts.columns < len(self.vocabulary)))
-
-    def roots(self, counts: Rows) -> F64:
-        """What a text's scores are divided by, so that length alone does not make them sure."""
-        return np.sqrt(np.maximum(self.lengths(counts), 1))
 
     def count_ids(self, ids: U32, bounds: I64) -> Rows:
         return Rows.tally(self.trie.lookup(ids), self.firsts, bounds)

@@ -8,6 +8,7 @@ import numpy as np
 from ngram_engine.runtime.array_file import Arrays, require, vector
 from ngram_engine.runtime.arrays import F32, F64, I32, I64, U32, Matrix, Out
 from ngram_engine.runtime.kernels import kernel, prefetch, wide
+from ngram_engine.runtime.runs import bounds_of, spread
 from ngram_engine.text.vocabulary import MISSING
 
 _MIX = 0x9E3779B1
@@ -58,9 +59,8 @@ class Rows(NamedTuple):
 
     def take(self, rows: I64) -> "Rows":
         starts, sizes = self.bounds[rows], self.bounds[rows + 1] - self.bounds[rows]
-        bounds = np.concatenate([[0], np.cumsum(sizes)])
-        entries = np.arange(bounds[-1]) + (starts - bounds[:-1]).repeat(sizes)
-        return Rows(bounds, self.columns.take(entries), self.values.take(entries))
+        entries = spread(starts, sizes)
+        return Rows(bounds_of(sizes), self.columns.take(entries), self.values.take(entries))
 
     def scaled(self, factor: float) -> "Rows":
         return self._replace(values=self.values * np.float32(factor))

@@ -7,6 +7,7 @@ import numpy as np
 from ngram_engine.counts.counting import Counts
 from ngram_engine.counts.trie import Trie
 from ngram_engine.runtime.arrays import F64, I64, U32
+from ngram_engine.runtime.runs import bounds_of
 from ngram_engine.text.vocabulary import UNK
 
 
@@ -37,7 +38,7 @@ class RelativeCounts:
     def of(cls, counts: Counts) -> "RelativeCounts":
         by_level = []
         for level, found in zip(counts.trie.levels, counts.by_level, strict=True):
-            running = np.concatenate([[0], np.cumsum(found, dtype=np.int64)])
+            running = bounds_of(found)
             totals = np.diff(running[level.offsets]).repeat(np.diff(level.offsets))
             by_level.append(np.append(found / np.maximum(totals, 1), 0.0))
         return cls(counts.trie, by_level)

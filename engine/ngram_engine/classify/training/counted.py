@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from ngram_engine.classify.encoding import Encoded
-from ngram_engine.classify.predicting.features import Features
+from ngram_engine.classify.predicting.features import Features, roots_of
 from ngram_engine.classify.predicting.sparse import Rows
 from ngram_engine.classify.stoppable import map_stoppable, run_stoppable
 from ngram_engine.classify.training.label_models import LabelModel, LanguageModels, estimate_label
@@ -44,7 +44,7 @@ class Counted:
 
     @property
     def inputs(self) -> Inputs:
-        roots = np.sqrt(np.maximum(np.diff(self.encoded.bounds), 1))
+        roots = roots_of(np.diff(self.encoded.bounds))
         share, least_ratio = self.recipe.linear_share, self.recipe.least_ratio
         return Inputs(self.counts, roots, self.features.size, share, least_ratio)
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from ngram_engine.classify.methods import DEFAULT, Blend, CrossEntropy
 from ngram_engine.classify.predicting.classifier import Classifier, UnitWeights
+from ngram_engine.classify.predicting.features import roots_of
 from ngram_engine.classify.predicting.sparse import Rows
 from ngram_engine.classify.stoppable import map_stoppable
 from ngram_engine.classify.training import rivals
@@ -118,7 +119,9 @@ class _Fit:
         for unit, models, rows in zip(self.units, self.languages, counts, strict=True):
             scores += list(models.scores(rows)[[order - 1 for order in unit.recipe.orders]])
         if self.linear:
-            roots = [u.features.roots(rows) for u, rows in zip(self.units, counts, strict=True)]
+            roots = [
+                roots_of(u.features.lengths(c)) for u, c in zip(self.units, counts, strict=True)
+            ]
             scores += [self.linear.margins(counts, roots), np.tile(self.prior, (stop - start, 1))]
         return np.array(scores)
 

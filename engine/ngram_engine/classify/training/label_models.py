@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ngram_engine.classify.predicting.features import Features
+from ngram_engine.classify.predicting.features import Features, roots_of
 from ngram_engine.classify.predicting.sparse import Rows
 from ngram_engine.classify.stoppable import map_stoppable
 from ngram_engine.classify.training.weights import by_feature
@@ -92,7 +92,7 @@ class LanguageModels:
         )
         lengths = self.features.lengths(counts)[:, None]
         totals = np.cumsum(gains + backoffs, axis=0) - backoffs + lengths * self.unknown
-        scores: F64 = totals / np.sqrt(np.maximum(lengths, 1))
+        scores: F64 = totals / roots_of(lengths)
         return scores
 
     def blended(self, by_order: F64) -> tuple[Rows, F32]:

@@ -8,6 +8,7 @@ from scipy.sparse import csc_array
 from ngram_engine.classify.predicting.sparse import Rows
 from ngram_engine.runtime.arrays import F32, I32, I64, Out
 from ngram_engine.runtime.kernels import kernel
+from ngram_engine.runtime.runs import bounds_of
 
 _NEARLY_FULL = 3  # a full row is about this many times quicker to add, weight for weight
 _FEWEST_TO_FILL = 8
@@ -25,7 +26,7 @@ def filled(rows: Rows, width: int) -> Rows:
     """The same matrix, with zeros added to the rows that are quicker full."""
     sizes = np.diff(rows.bounds)
     sizes[sizes >= max(width // _NEARLY_FULL, _FEWEST_TO_FILL)] = width
-    bounds = np.concatenate([[0], np.cumsum(sizes)])
+    bounds = bounds_of(sizes)
     if bounds[-1] == rows.bounds[-1]:
         return rows
     found = Rows(bounds, np.empty(bounds[-1], np.int32), np.zeros(bounds[-1], np.float32))

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ngram_engine.datasets.tables.cells import Cells, Integers, sorting
+from ngram_engine.runtime.runs import bounds_of
 
 _READ_AHEAD = 1 << 21
 _WORTH_A_WRITE = 1 << 16
@@ -43,7 +44,7 @@ class TextSpool:
         """End the adding, so that documents can be read."""
         owners = np.asarray(self._owners)
         self._pieces = sorting(owners).data
-        self._first = np.append(0, np.cumsum(np.bincount(owners))).data
+        self._first = bounds_of(np.bincount(owners)).data
 
     def pieces(self, document: int) -> Iterator[bytes]:
         """A document's UTF-8, in pieces of whole lines. Reading in rising order is quickest."""

@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ngram_engine.runtime.arrays import F64, I64
+from ngram_engine.runtime.runs import bounds_of, spread
 from ngram_engine.spell.confusions.sets import ConfusionSet
 from ngram_engine.spell.documents.words import Words
-from ngram_engine.spell.scoring.choices import Choices, bounds_of, spread
+from ngram_engine.spell.scoring.choices import Choices
 
 
 class Confusables:

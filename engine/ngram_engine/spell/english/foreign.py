@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ngram_engine.runtime.arrays import I64
+from ngram_engine.runtime.runs import bounds_of
 from ngram_engine.spell.documents.document import LOWER, OPENING, SHOUTED, Document
 from ngram_engine.spell.documents.words import without_ending
 from ngram_engine.spell.typos.lexicon import Lexicon, Standing
@@ -31,7 +32,7 @@ def among_foreign(lexicon: Lexicon, document: Document, sites: I64) -> NDArray[n
     )
     counts[sites] = False
     counted = np.flatnonzero(counts)
-    foreign = np.append(0, np.cumsum(~english[types[counted]]))
+    foreign = bounds_of(~english[types[counted]])
     places, ends = np.searchsorted(counted, sites), document.words.sentence_ends()
     among = np.zeros(len(sites), bool)
     for reach, edges in (_NEAR, ends), (_FAR, ends[document.sentence_bounds]):

@@ -3,9 +3,10 @@
 import numpy as np
 
 from ngram_engine.runtime.arrays import F64
+from ngram_engine.runtime.runs import bounds_of
 from ngram_engine.spell.documents.document import Document
 from ngram_engine.spell.english.loading import English
-from ngram_engine.spell.scoring.choices import Choices, bounds_of
+from ngram_engine.spell.scoring.choices import Choices
 from ngram_engine.spell.scoring.windows import FLOOR
 from ngram_engine.text.vocabulary import RESERVED
 

@@ -9,6 +9,7 @@ import numpy as np
 from ngram_engine.models.scoring import sum_between
 from ngram_engine.runtime.arrays import F64
 from ngram_engine.runtime.progress import Progress
+from ngram_engine.runtime.runs import bounds_of
 from ngram_engine.spell.confusions.confusables import Confusables
 from ngram_engine.spell.documents.document import Document
 from ngram_engine.spell.documents.words import CLITICS, is_punctuation
@@ -16,7 +17,7 @@ from ngram_engine.spell.english.loading import English
 from ngram_engine.spell.english.tone import tones
 from ngram_engine.spell.rules.cues import Cues
 from ngram_engine.spell.rules.own_model import OwnModel
-from ngram_engine.spell.scoring.choices import Choices, bounds_of
+from ngram_engine.spell.scoring.choices import Choices
 from ngram_engine.spell.scoring.windows import FLOOR, Speller, Windows
 from ngram_engine.spell.scoring.word_classes import CLASSES, ClassModel
 from ngram_engine.spell.typos.lexicon import Standing

@@ -5,16 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ngram_engine.runtime.arrays import F64, I64
-
-
-def bounds_of(sizes: I64 | list[int]) -> I64:
-    return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
-
-
-def spread(starts: I64, sizes: I64) -> I64:
-    """`range(start, start + size)` for each pair, end to end."""
-    bounds = bounds_of(sizes)
-    return np.repeat(starts - bounds[:-1], sizes) + np.arange(bounds[-1])
+from ngram_engine.runtime.runs import bounds_of, spread
 
 
 @dataclass(frozen=True)

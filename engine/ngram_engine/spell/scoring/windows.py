@@ -7,9 +7,10 @@ import numpy as np
 
 from ngram_engine.models.language_model import LanguageModel
 from ngram_engine.runtime.arrays import F64, I64, U32
+from ngram_engine.runtime.runs import bounds_of, spread
 from ngram_engine.spell.documents.document import Document
 from ngram_engine.spell.documents.words import is_punctuation, split_clitic
-from ngram_engine.spell.scoring.choices import Choices, bounds_of, spread
+from ngram_engine.spell.scoring.choices import Choices
 from ngram_engine.text.tokenizer import Tokenizer
 from ngram_engine.text.vocabulary import BOS, EOS, UNK
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ngram_engine.runtime.arrays import F64, I64, U8
-from ngram_engine.spell.scoring.choices import spread
+from ngram_engine.runtime.runs import spread
 from ngram_engine.spell.typos.lexicon import Neighbours, Standing
 
 _PREFIXES = (

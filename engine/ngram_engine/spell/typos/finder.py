@@ -10,10 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ngram_engine.runtime.arrays import F64, I64, U8
+from ngram_engine.runtime.runs import bounds_of, spread
 from ngram_engine.spell.documents.document import ACRONYM, LOWER, NAME, OPENING, SHOUTED, Document
 from ngram_engine.spell.documents.words import without_ending
 from ngram_engine.spell.findings import Finding
-from ngram_engine.spell.scoring.choices import Choices, bounds_of, spread
+from ngram_engine.spell.scoring.choices import Choices
 from ngram_engine.spell.scoring.verdicts import Found, Verdicts
 from ngram_engine.spell.typos.compounds import PREFIXES
 from ngram_engine.spell.typos.dictionary import Dictionary, Readings

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ngram_engine.models.smoothers import Smoothing
+from ngram_engine.models import Smoothing
 from ngram_engine.runtime.errors import NgramError
 
 UNITS = ("word", "character")

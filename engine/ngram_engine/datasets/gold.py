@@ -7,8 +7,8 @@ from pathlib import Path
 from ngram_engine.datasets.documents import Dataset
 from ngram_engine.datasets.names import nfc
 from ngram_engine.datasets.pairs import bare_name, read_pairs
-from ngram_engine.datasets.wording import count, some
 from ngram_engine.runtime.errors import NgramError
+from ngram_engine.runtime.wording import count, some
 
 
 def with_gold(dataset: Dataset) -> Dataset:

@@ -5,9 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TypedDict, Unpack
 
-from ngram_engine.models.language_model import LanguageModel
-from ngram_engine.models.smoothers import check_cutoff
-from ngram_engine.models.training import count_corpus
+from ngram_engine.models import LanguageModel, check_cutoff, count_corpus
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.progress import Progress, silent
 from ngram_engine.spell.checker import Checker
@@ -90,7 +88,7 @@ def _context_checker(
     progress: Progress,
 ) -> Checker:
     # The textbook rules start sooner without these.
-    from ngram_engine.models.loading import load_model
+    from ngram_engine.models import load_model
     from ngram_engine.spell.english.foreign import among_foreign
     from ngram_engine.spell.english.loading import load_english
     from ngram_engine.spell.rules.context import ContextRule

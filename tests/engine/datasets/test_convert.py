@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ngram_engine.datasets.convert import convert, default_output
+from ngram_engine.datasets.conversion import convert, default_output
 from ngram_engine.datasets.gold import with_gold
 from ngram_engine.datasets.load import load_dataset
 from ngram_engine.datasets.options import TableOptions

@@ -49,7 +49,7 @@ def _table_export(view: GridView) -> Export:
 
 
 def _write_table(grid: Grid, order: list[int], path: Path, progress: Progress) -> None:
-    from ngram_engine.datasets.reports import write_csv
+    from ngram_engine.datasets import write_csv
 
     def cells(done: int, index: int) -> list[object]:
         progress(Step("Saving", done, len(order), "rows"))

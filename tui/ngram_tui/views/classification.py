@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from rich.console import Group, RenderableType
 
-from ngram_engine.datasets.wording import count, shorten
+from ngram_engine.runtime.wording import count, shorten
 from ngram_tui.views.plain import plain, printable
 from ngram_tui.views.rows import LazyRows
 from ngram_tui.views.tables import Column, Grid, facts

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING
 from rich.console import Group
 from rich.text import Text
 
-from ngram_engine.datasets.wording import shorten
+from ngram_engine.runtime.wording import shorten
 from ngram_tui.views.plain import plain
 from ngram_tui.views.tables import Column, Grid, facts
 
 if TYPE_CHECKING:
-    from ngram_engine.datasets.convert import Conversion
-    from ngram_engine.datasets.preview import Preview
+    from ngram_engine.datasets.conversion import Conversion
+    from ngram_engine.datasets.previewing import Preview
 
 _BAR = 30  # cells
 

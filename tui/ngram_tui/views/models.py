@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 from rich.table import Table
 from rich.text import Text
 
-from ngram_engine.datasets.wording import count
 from ngram_engine.models.count_statistics import CountStatistics
+from ngram_engine.runtime.wording import count
 from ngram_tui.views.tables import Column, Grid, facts
 
 if TYPE_CHECKING:

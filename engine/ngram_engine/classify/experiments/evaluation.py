@@ -9,12 +9,9 @@ from ngram_engine.classify.encoding import as_lines
 from ngram_engine.classify.experiments.metrics import Metrics
 from ngram_engine.classify.methods import DEFAULT, Method, Textbook
 from ngram_engine.classify.results import Prediction, Predictor
-from ngram_engine.datasets.documents import Dataset, Document
-from ngram_engine.datasets.gold import with_gold
-from ngram_engine.datasets.reports import write_csv
-from ngram_engine.datasets.split import hold_out
-from ngram_engine.datasets.wording import count, some
+from ngram_engine.datasets import Dataset, Document, hold_out, with_gold, write_csv
 from ngram_engine.runtime.progress import Progress, Step, silent
+from ngram_engine.runtime.wording import count, some
 
 
 @dataclass(frozen=True)

@@ -22,8 +22,7 @@ from ngram_engine.classify.methods import UNITS, Textbook
 from ngram_engine.classify.results import number_labels
 from ngram_engine.classify.stoppable import run_stoppable
 from ngram_engine.classify.textbook.rule import LabelModels, TextBatch, winners
-from ngram_engine.datasets.documents import Dataset
-from ngram_engine.datasets.reports import write_csv
+from ngram_engine.datasets import Dataset, write_csv
 from ngram_engine.runtime.arrays import F64
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.parallel import Workers, map_parts, ranges

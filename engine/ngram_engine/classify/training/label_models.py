@@ -16,8 +16,7 @@ from ngram_engine.classify.predicting.sparse import Rows
 from ngram_engine.classify.stoppable import map_stoppable
 from ngram_engine.classify.training.weights import by_feature
 from ngram_engine.counts.counting import count_ngrams
-from ngram_engine.models.estimation import estimate
-from ngram_engine.models.smoothers import Smoothing
+from ngram_engine.models import Smoothing, estimate
 from ngram_engine.runtime.arrays import F32, F64, I32, U32
 from ngram_engine.runtime.progress import Progress
 from ngram_engine.text.vocabulary import BOS, UNK

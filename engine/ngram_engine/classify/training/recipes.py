@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ngram_engine.classify.methods import Blend, CrossEntropy
 from ngram_engine.classify.training.blend import Component
-from ngram_engine.models.smoothers import Smoothing
+from ngram_engine.models import Smoothing
 from ngram_engine.text.tokenizer import Tokenizer
 
 LINEAR = Component("linear model", 3.0, 1.5)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from ngram_engine.datasets.columns.headings import words
 from ngram_engine.datasets.folder import entries, has_folders, is_dataset
-from ngram_engine.datasets.wording import some
 from ngram_engine.runtime.errors import NgramError
+from ngram_engine.runtime.wording import some
 from ngram_engine.text.files import list_files
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from ngram_engine.datasets.collecting.collection import TEST, TRAIN, Collection
 from ngram_engine.datasets.tables.cells import Cells
-from ngram_engine.datasets.wording import count, shorten, some
+from ngram_engine.runtime.wording import count, shorten, some
 
 _EXAMPLES = 20
 

@@ -17,7 +17,7 @@ from ngram_engine.datasets.options import TableOptions
 from ngram_engine.datasets.tables.cells import Cells, Integers, Mask
 from ngram_engine.datasets.tables.numbering import Numbered, Numbering
 from ngram_engine.datasets.tables.table import Batch, Roles, Table
-from ngram_engine.datasets.wording import shorten
+from ngram_engine.runtime.wording import shorten
 
 _BREAKS = "\n\v\f\x1c\x1d\x1e\x85\u2028\u2029"
 _LINE_BREAK = re.compile(rf"[{_BREAKS}]\s*")

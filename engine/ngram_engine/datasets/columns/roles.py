@@ -4,8 +4,8 @@ from ngram_engine.datasets.columns.headings import key
 from ngram_engine.datasets.names import nfc
 from ngram_engine.datasets.options import TableOptions
 from ngram_engine.datasets.tables.table import Roles, Table
-from ngram_engine.datasets.wording import some
 from ngram_engine.runtime.errors import NgramError
+from ngram_engine.runtime.wording import some
 
 _LISTED = 40
 

@@ -20,8 +20,8 @@ from ngram_engine.datasets.tables.table import (
     is_filled,
 )
 from ngram_engine.datasets.tables.typed_cells import as_text
-from ngram_engine.datasets.wording import some
 from ngram_engine.runtime.errors import blaming
+from ngram_engine.runtime.wording import some
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook

@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ngram_engine.datasets.folder import GOLD, NAMES
-from ngram_engine.datasets.wording import some
 from ngram_engine.runtime.errors import NgramError, blaming
+from ngram_engine.runtime.wording import some
 
 # Not every hidden file: `.git` must never be thrown away.
 _DISPOSABLE = {".ds_store", "thumbs.db", "desktop.ini"}

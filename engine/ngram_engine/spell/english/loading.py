@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from ngram_engine.models.loading import load_model, save_model
+from ngram_engine.models import load_model, save_model
 from ngram_engine.runtime.array_file import Arrays, Format, read_arrays, write_arrays
 from ngram_engine.runtime.progress import Progress, Step
 from ngram_engine.spell.english import word_lists

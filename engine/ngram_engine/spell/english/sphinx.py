@@ -10,9 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ngram_engine.models.arpa.assembly import Assembly
-from ngram_engine.models.arpa.entries import Entries
-from ngram_engine.models.language_model import LanguageModel
+from ngram_engine.models import Assembly, Entries, LanguageModel
 from ngram_engine.runtime.array_file import require
 from ngram_engine.runtime.arrays import I64
 from ngram_engine.runtime.errors import NgramError, blaming

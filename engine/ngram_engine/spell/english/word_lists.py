@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from ngram_data import FOLDER
-from ngram_engine.models.language_model import LanguageModel
+from ngram_engine.models import LanguageModel
 from ngram_engine.runtime.progress import Progress, Step
 from ngram_engine.spell.english.british import british_spellings
 from ngram_engine.spell.english.cache import package_file

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ngram_engine.models.scoring import sum_between
+from ngram_engine.models import sum_between
 from ngram_engine.runtime.arrays import F64
 from ngram_engine.runtime.progress import Progress
 from ngram_engine.runtime.runs import bounds_of

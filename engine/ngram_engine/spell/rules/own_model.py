@@ -5,8 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from ngram_engine.counts.counting import count_ngrams
-from ngram_engine.models.language_model import LanguageModel
-from ngram_engine.models.training import CountedCorpus
+from ngram_engine.models import CountedCorpus, LanguageModel
 from ngram_engine.runtime.arrays import F64, U32
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.progress import Progress

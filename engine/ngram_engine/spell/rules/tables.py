@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ngram_engine.models.count_tables import FREQUENCIES, GOOD_TURING, NGRAMS
+from ngram_engine.models import FREQUENCIES, GOOD_TURING, NGRAMS
 from ngram_engine.runtime.arrays import I64
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.text.files import StrPath, read_blocks

@@ -5,9 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ngram_engine.models.count_statistics import CountStatistics
-from ngram_engine.models.count_tables import statistics_of
-from ngram_engine.models.training import CountedCorpus
+from ngram_engine.models import CountedCorpus, CountStatistics, statistics_of
 from ngram_engine.runtime.arrays import F64, I64, U32
 from ngram_engine.spell.documents.document import Document
 from ngram_engine.spell.documents.words import split_clitic

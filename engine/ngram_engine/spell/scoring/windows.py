@@ -5,7 +5,7 @@ from itertools import chain, repeat
 
 import numpy as np
 
-from ngram_engine.models.language_model import LanguageModel
+from ngram_engine.models import LanguageModel
 from ngram_engine.runtime.arrays import F64, I64, U32
 from ngram_engine.runtime.runs import bounds_of, spread
 from ngram_engine.spell.documents.document import Document

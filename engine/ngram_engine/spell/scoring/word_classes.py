@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ngram_engine.models.language_model import LanguageModel
+from ngram_engine.models import LanguageModel
 from ngram_engine.runtime.arrays import F32, F64, U8, U32
 from ngram_engine.runtime.parallel import map_ranges, ranges
 from ngram_engine.runtime.progress import Progress, Step

@@ -21,7 +21,7 @@ _SCORES = ("accuracy", "interval", "baseline", "macro_f1", "calibration_error", 
 
 def check_report(output: str, *data: str | None) -> None:
     """Stop at once if `output` cannot be written, or is a part of the data."""
-    from ngram_engine.datasets.folder import (
+    from ngram_engine.datasets import (
         GOLD,
         NAMES,
         entries,

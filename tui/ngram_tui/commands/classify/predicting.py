@@ -10,7 +10,7 @@ from ngram_tui.commands.output import progress_line, show_json, show_lines
 from ngram_tui.views.plain import printable
 
 if TYPE_CHECKING:
-    from ngram_engine.classify.predicting.streaming import Labelled
+    from ngram_engine.classify import Labelled
 
 
 def predict(
@@ -32,8 +32,7 @@ def predict(
       ngram-tui predict reviews.classifier posts.txt.gz --per-line > labelled.tsv
       echo "A waste of money" | ngram-tui predict reviews.classifier - --explain
     """
-    from ngram_engine.classify.predicting.classifier_file import load_classifier
-    from ngram_engine.classify.predicting.streaming import predict_files
+    from ngram_engine.classify import load_classifier, predict_files
     from ngram_engine.runtime.cluster import cluster
 
     with progress_line(streaming=True) as progress, cluster(scheduler) as workers:

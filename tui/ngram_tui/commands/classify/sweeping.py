@@ -7,7 +7,7 @@ from typing import Annotated, Literal, TypeVar
 from typer import Option
 
 from ngram_engine.classify.methods import UNITS
-from ngram_engine.datasets.options import DEFAULTS, TableOptions
+from ngram_engine.datasets import DEFAULTS, TableOptions
 from ngram_engine.runtime.errors import NgramError
 from ngram_tui.commands.classify.options import Data, Test, check_report, evaluation_fields
 from ngram_tui.commands.datasets.table_options import with_table_options
@@ -43,7 +43,7 @@ def sweep(
       ngram-tui sweep reviews.csv --unit character --orders 3,4,5,6 --lams 0.5,0.9
     """
     from ngram_engine.classify.experiments.sweep import LAMS, Sweep
-    from ngram_engine.datasets.load import load_dataset
+    from ngram_engine.datasets import load_dataset
     from ngram_engine.runtime.cluster import cluster
 
     ns, weights = _listed(orders, int, "--orders", "1,2,3"), _listed(lams, float, "--lams", "0.5,1")

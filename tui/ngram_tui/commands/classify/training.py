@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Argument, Option
 
 from ngram_engine.classify.methods import Blend, CrossEntropy, Method, Textbook
-from ngram_engine.datasets.options import DEFAULTS, TableOptions
-from ngram_engine.models.smoothers import SMOOTHERS
+from ngram_engine.datasets import DEFAULTS, TableOptions
+from ngram_engine.models import SMOOTHERS
 from ngram_engine.runtime.errors import NgramError
 from ngram_tui.commands.classify.options import Data, Test, check_report, evaluation_fields
 from ngram_tui.commands.datasets.table_options import with_table_options
@@ -64,8 +64,7 @@ def classify(
       ngram-tui classify data/blogs 2 word 0.8
     """
     from ngram_engine.classify.experiments.evaluation import evaluate_classifier
-    from ngram_engine.datasets.folder import is_dataset
-    from ngram_engine.datasets.load import load_dataset
+    from ngram_engine.datasets import is_dataset, load_dataset
 
     chosen = _method(setting, method, order, unit, smoothing)
     if save and isinstance(chosen, Textbook):

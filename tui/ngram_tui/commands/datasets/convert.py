@@ -11,7 +11,7 @@ from ngram_tui.commands.options import Json, Seed
 from ngram_tui.commands.output import note, progress_line, show, show_json
 
 if TYPE_CHECKING:
-    from ngram_engine.datasets.convert import Conversion
+    from ngram_engine.datasets.conversion import Conversion
 
 _SKIPS_SHOWN = 20
 _LABELS_SHOWN = 100
@@ -56,8 +56,8 @@ def convert(
       ngram-tui convert data/reviews -o reviews.jsonl
       ngram-tui convert        (data/rawtwitter to data/twitter)
     """
-    from ngram_engine.datasets.convert import RAW_TWITTER
-    from ngram_engine.datasets.convert import convert as run
+    from ngram_engine.datasets.conversion import RAW_TWITTER
+    from ngram_engine.datasets.conversion import convert as run
 
     if preview:
         _show_preview(train or str(RAW_TWITTER), table, as_json)
@@ -106,7 +106,7 @@ def _show_json(result: "Conversion") -> None:
 
 
 def _show_preview(path: str, options: TableOptions, as_json: bool) -> None:
-    from ngram_engine.datasets.preview import preview
+    from ngram_engine.datasets.previewing import preview
     from ngram_tui.views.conversion import preview_grid
 
     seen = preview(path, options, _ROWS_SHOWN)

@@ -14,7 +14,7 @@ from ngram_tui.views.plain import printable
 
 if TYPE_CHECKING:
     from ngram_engine import Score, TokenScore
-    from ngram_engine.models.scoring import LineScores
+    from ngram_engine.models import LineScores
 
 _TOTALS = ("perplexity", "perplexity_without_oov", "cross_entropy", "tokens", "oov", "log_prob")
 _ROW, _BLANK_ROW = "%.4f\t%.6f\t%d\t%d\t%s", "-\t0\t0\t0\t"

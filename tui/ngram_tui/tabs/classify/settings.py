@@ -1,7 +1,7 @@
 """The Classify tab's form, and what it means to the engine and on the command line."""
 
 from ngram_engine.classify.methods import UNITS, Blend, CrossEntropy, Method, Textbook
-from ngram_engine.models.smoothers import SMOOTHERS
+from ngram_engine.models import SMOOTHERS
 from ngram_tui.tabs.table_settings import TABLE, table_arguments
 from ngram_tui.widgets.settings import Setting, Values, command_line
 

@@ -31,7 +31,7 @@ from ngram_tui.widgets.settings import Values, command_line
 if TYPE_CHECKING:
     from ngram_engine.classify.experiments.sweep import Trial
     from ngram_engine.classify.results import Predictor
-    from ngram_engine.datasets.documents import Dataset
+    from ngram_engine.datasets import Dataset
 
 _WELCOME = Advice(
     "Train a classifier, and find out where it goes wrong",
@@ -111,7 +111,7 @@ class ClassifyTab(Tab):
 
     def rehearse(self, job: Job) -> None:
         from ngram_engine.classify.experiments.evaluation import evaluate_classifier
-        from ngram_engine.datasets.load import load_dataset
+        from ngram_engine.datasets import load_dataset
 
         evaluate_classifier(load_dataset(resolve(self.form.samples()["data"])), progress=job)
 
@@ -275,7 +275,7 @@ class ClassifyTab(Tab):
         self.action_run()
 
     def check_destination(self, path: Path) -> None:
-        from ngram_engine.datasets.folder import refuse_among_documents
+        from ngram_engine.datasets import refuse_among_documents
 
         for data in self.inputs:
             refuse_among_documents(path, data)
@@ -295,7 +295,7 @@ class ClassifyTab(Tab):
 
 
 def _load(values: Values, progress: Progress) -> "Dataset":
-    from ngram_engine.datasets.load import load_dataset
+    from ngram_engine.datasets import load_dataset
 
     return load_dataset(
         values.required("data"), values.path("test"), table_options(values), progress

@@ -30,8 +30,8 @@ from ngram_tui.widgets.pages import Page, Report
 from ngram_tui.widgets.settings import Values, command_line
 
 if TYPE_CHECKING:
-    from ngram_engine.datasets.convert import Conversion
-    from ngram_engine.datasets.preview import Preview
+    from ngram_engine.datasets.conversion import Conversion
+    from ngram_engine.datasets.previewing import Preview
 
 _PAUSE = 0.15  # seconds without typing, after which the preview is read again
 _ROWS = 200
@@ -102,8 +102,8 @@ class ConvertTab(Tab):
             return
 
         def work(job: Job) -> tuple["Preview", Path]:
-            from ngram_engine.datasets.convert import default_output
-            from ngram_engine.datasets.preview import preview
+            from ngram_engine.datasets.conversion import default_output
+            from ngram_engine.datasets.previewing import preview
 
             job.pause(pause)
             return preview(path, table_options(values), _ROWS), default_output(path)
@@ -159,7 +159,7 @@ class ConvertTab(Tab):
             output, replace = self.scratch() / source.stem, True
 
         def work(job: Job) -> "Conversion":
-            from ngram_engine.datasets.convert import convert
+            from ngram_engine.datasets.conversion import convert
 
             try:
                 return convert(

@@ -11,7 +11,7 @@ from ngram_engine.datasets.formats.delimited.fields import Fields
 from ngram_engine.datasets.tables.cells import Cells, Integers, Mask
 from ngram_engine.datasets.tables.numbering import Numbering
 from ngram_engine.datasets.tables.table import Batch, Roles, Row
-from ngram_engine.datasets.wording import count
+from ngram_engine.runtime.wording import count
 
 
 def _trimmed(row: Row) -> Row:

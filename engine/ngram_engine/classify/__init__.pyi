@@ -1,0 +1,12 @@
+from .experiments.evaluation import evaluate_classifier as evaluate_classifier
+from .experiments.sweep import Sweep as Sweep
+from .methods import CrossEntropy as CrossEntropy
+from .methods import Textbook as Textbook
+from .predicting.classifier import Classifier as Classifier
+from .predicting.classifier_file import load_classifier as load_classifier
+from .predicting.classifier_file import save_classifier as save_classifier
+from .predicting.streaming import Labelled as Labelled
+from .predicting.streaming import predict_files as predict_files
+from .textbook.ngram import NGram as NGram
+from .textbook.ngram import tuple_all_lengths_count as tuple_all_lengths_count
+from .training.fitting import train_classifier as train_classifier

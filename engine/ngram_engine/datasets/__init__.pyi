@@ -1,0 +1,17 @@
+from .conversion import Conversion as Conversion
+from .conversion import convert as convert
+from .documents import Dataset as Dataset
+from .documents import Document as Document
+from .folder import GOLD as GOLD
+from .folder import NAMES as NAMES
+from .folder import entries as entries
+from .folder import has_folders as has_folders
+from .folder import is_dataset as is_dataset
+from .folder import refuse_among_documents as refuse_among_documents
+from .gold import with_gold as with_gold
+from .load import load_dataset as load_dataset
+from .options import DEFAULTS as DEFAULTS
+from .options import TableOptions as TableOptions
+from .previewing import preview as preview
+from .reports import write_csv as write_csv
+from .split import hold_out as hold_out

@@ -2,6 +2,6 @@
 
 from collections.abc import Callable
 
-from ngram_tui.commands.datasets.conversion import convert
+from ngram_tui.commands.datasets.convert import convert
 
 COMMANDS: dict[str, Callable[..., None]] = {"convert": convert}

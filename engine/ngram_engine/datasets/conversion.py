@@ -7,22 +7,22 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryFile
 
-from ngram_engine.datasets.collecting.collection import TEST, TRAIN, Collection
-from ngram_engine.datasets.collecting.gather import gather
-from ngram_engine.datasets.collecting.inputs import Inputs, find_inputs
-from ngram_engine.datasets.collecting.leaks import (
+from ngram_engine.datasets.collect.collection import TEST, TRAIN, Collection
+from ngram_engine.datasets.collect.gather import gather
+from ngram_engine.datasets.collect.inputs import Inputs, find_inputs
+from ngram_engine.datasets.collect.leaks import (
     SharedText,
     case_warnings,
     settle_authors,
     shared_texts,
     split_warnings,
 )
+from ngram_engine.datasets.collect.split import check_fraction, hold_out, stratified_split
 from ngram_engine.datasets.documents import Skip
 from ngram_engine.datasets.options import DEFAULTS, TableOptions
-from ngram_engine.datasets.split import check_fraction, hold_out, stratified_split
-from ngram_engine.datasets.writing.destination import check_destination, move_into_place, workspace
-from ngram_engine.datasets.writing.export import check_files, export, find_exporter
-from ngram_engine.datasets.writing.folder import write_folder
+from ngram_engine.datasets.write.dataset_folder import write_folder
+from ngram_engine.datasets.write.destination import check_destination, move_into_place, workspace
+from ngram_engine.datasets.write.export import check_files, export, find_exporter
 from ngram_engine.runtime.errors import NgramError, blaming
 from ngram_engine.runtime.progress import Progress, Step, silent
 

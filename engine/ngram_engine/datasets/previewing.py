@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ngram_engine.datasets.collecting.inputs import find_inputs
-from ngram_engine.datasets.collecting.posts import clean_label
-from ngram_engine.datasets.columns.proposal import propose
-from ngram_engine.datasets.columns.roles import check_roles, given_roles
-from ngram_engine.datasets.formats import open_table
+from ngram_engine.datasets.collect.inputs import find_inputs
+from ngram_engine.datasets.collect.posts import clean_label
+from ngram_engine.datasets.infer.proposal import propose
+from ngram_engine.datasets.infer.roles import check_roles, given_roles
 from ngram_engine.datasets.options import DEFAULTS, TableOptions
+from ngram_engine.datasets.read import open_table
 from ngram_engine.datasets.tables.table import Roles, Row
 from ngram_engine.runtime.errors import NgramError
 

@@ -1,6 +1,6 @@
 import pytest
 
-from ngram_engine.datasets.load import load_dataset
+from ngram_engine.datasets.loading import load_dataset
 from ngram_engine.datasets.options import TableOptions
 
 
@@ -28,7 +28,7 @@ def rows(load):
 def tiny_blocks(monkeypatch):
     """Make every boundary between blocks, batches and spool pieces fall inside small inputs."""
     monkeypatch.setattr("ngram_engine.text.files.BLOCK_BYTES", 64)
-    monkeypatch.setattr("ngram_engine.datasets.tables.source.HEAD_CHARACTERS", 200)
-    monkeypatch.setattr("ngram_engine.datasets.tables.source.HEAD_LINES", 8)
-    monkeypatch.setattr("ngram_engine.datasets.collecting.filing.RUN_ROWS", 5)
+    monkeypatch.setattr("ngram_engine.datasets.read.opened.HEAD_CHARACTERS", 200)
+    monkeypatch.setattr("ngram_engine.datasets.read.opened.HEAD_LINES", 8)
+    monkeypatch.setattr("ngram_engine.datasets.collect.filing.RUN_ROWS", 5)
     monkeypatch.setattr("ngram_engine.datasets.tables.numbering.SLOT_BITS", 2)

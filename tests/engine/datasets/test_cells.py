@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ngram_engine.datasets.collecting.posts import EVERYDAY, MAY_COMPOSE
+from ngram_engine.datasets.collect.posts import EVERYDAY, MAY_COMPOSE
 from ngram_engine.datasets.tables.cells import Cells
 from ngram_engine.datasets.tables.numbering import Numbering
 

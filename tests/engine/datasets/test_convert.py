@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ngram_engine.datasets.conversion import convert, default_output
-from ngram_engine.datasets.gold import with_gold
-from ngram_engine.datasets.load import load_dataset
+from ngram_engine.datasets.loading import load_dataset
 from ngram_engine.datasets.options import TableOptions
+from ngram_engine.datasets.read.gold import with_gold
 from ngram_engine.runtime.errors import NgramError
 
 GROUPED = TableOptions(group="author")
@@ -262,7 +262,7 @@ def test_replaced_fasttext_lines_leave_no_stale_test_file(table, tmp_path):
 
 
 def test_large_documents_are_written_whole(posts, tmp_path, tiny_blocks, monkeypatch):
-    monkeypatch.setattr("ngram_engine.datasets.collecting.spool._WORTH_A_WRITE", 20)
+    monkeypatch.setattr("ngram_engine.datasets.collect.spool._WORTH_A_WRITE", 20)
     rows = [(f"u{n % 2}", "xy"[n % 2], f"post number {n}") for n in range(60)]
     convert(posts(rows), None, tmp_path / "out", GROUPED, test_fraction=0)
     assert (tmp_path / "out/train/x/u0.txt").read_text() == "".join(f"{r[2]}\n" for r in rows[::2])
@@ -272,7 +272,7 @@ def test_a_full_disk_is_an_error_that_leaves_nothing(table, tmp_path, monkeypatc
     def fail(*_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr("ngram_engine.datasets.collecting.spool.RowLedger.add", fail)
+    monkeypatch.setattr("ngram_engine.datasets.collect.spool.RowLedger.add", fail)
     with pytest.raises(NgramError, match="out: No space"):
         convert(table, None, tmp_path / "out")
     assert list(tmp_path.iterdir()) == [table]

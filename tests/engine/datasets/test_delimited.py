@@ -9,8 +9,8 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from ngram_engine.datasets.formats.delimited.dialect import Dialect
-from ngram_engine.datasets.formats.delimited.fields import cut_fields
+from ngram_engine.datasets.read.delimited.dialect import Dialect
+from ngram_engine.datasets.read.delimited.fields import cut_fields
 from ngram_engine.runtime.errors import NgramError
 
 ROWS = [
@@ -192,7 +192,7 @@ def test_joined_files_may_each_have_a_bom(load):
 
 @pytest.mark.parametrize("piece", ["word ", 'say "so", ', '"'])
 def test_a_line_too_long_to_look_at_is_still_read_whole(rows, monkeypatch, piece):
-    monkeypatch.setattr("ngram_engine.datasets.tables.source.LONG_LINE", 100)
+    monkeypatch.setattr("ngram_engine.datasets.read.opened.LONG_LINE", 100)
     data = [("pos", f"a {piece * 300}z"), *ROWS]
     assert rows("a.csv", table(data)) == data
 

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ngram_engine.datasets.gold import with_gold
-from ngram_engine.datasets.load import load_dataset
+from ngram_engine.datasets.loading import load_dataset
 from ngram_engine.datasets.names import UNSAFE_IN_FILE, Namer, escape, unescape
-from ngram_engine.datasets.reports import protect, unprotect, write_csv
+from ngram_engine.datasets.read.gold import with_gold
+from ngram_engine.datasets.tables.spreadsheet_safe import protect, unprotect, write_csv
 from ngram_engine.runtime.errors import NgramError
 
 

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ngram_engine.datasets.load import load_dataset
+from ngram_engine.datasets.loading import load_dataset
 from ngram_engine.runtime.errors import NgramError
 
 ROWS = [("1", "a fine film"), ("0", "dull, and long"), ("1", "see the café"), ("0", "no plot")]

@@ -6,10 +6,10 @@ from itertools import permutations
 import pytest
 
 from ngram_engine.datasets.conversion import convert
-from ngram_engine.datasets.gold import with_gold
-from ngram_engine.datasets.load import load_dataset
+from ngram_engine.datasets.loading import load_dataset
 from ngram_engine.datasets.options import TableOptions
 from ngram_engine.datasets.previewing import preview
+from ngram_engine.datasets.read.gold import with_gold
 from ngram_engine.runtime.errors import NgramError
 
 WORDS = 'so good, we ran; to the sea lol @pal #sun it\'s "fine" a|b at 10:30 again'.split()  # noqa: SIM905

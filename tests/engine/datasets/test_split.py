@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ngram_engine.datasets.split import hold_out, stratified_split
+from ngram_engine.datasets.collect.split import hold_out, stratified_split
 from ngram_engine.runtime.errors import NgramError
 
 

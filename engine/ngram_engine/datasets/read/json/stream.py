@@ -1,0 +1,188 @@
+"""The records of a JSON text one at a time, however large it is and however it is laid out."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from ngram_engine.datasets.infer.headings import meaning
+from ngram_engine.datasets.infer.profiles import SIDES
+from ngram_engine.datasets.read.opened import OpenedInput
+from ngram_engine.text.files import MAX_LINE, split_lines
+
+BROKEN = object()  # in place of a line that is not JSON
+Record = tuple[int, Any]  # its line, and its value
+_DECODER = json.JSONDecoder(strict=False)  # people leave real tabs and line ends in strings
+_GAP = re.compile(r"[\s,]*")
+
+
+def json_records(source: OpenedInput) -> Iterator[Record]:
+    """From JSON Lines, an array, or an object that holds arrays of records."""
+    first_lines = [line for line in source.start.split("\n", 20)[:20] if line.strip()]
+    whole = [line for line in first_lines if line[0] in "{[" and _parse(line) is not BROKEN]
+    one_a_line = len(whole) > 1 and first_lines[0].strip() != "["
+    document = re.match(r"\s*(?:\[\s*[\[{]|\{\s*\n)", source.start) or first_lines == whole
+    if one_a_line or (source.suffix in (".jsonl", ".ndjson") and not document):
+        return _lines(source)
+    return _Scanner(source).records()
+
+
+def _is_one_of_several(start: str) -> bool:
+    """Whether more follows the first value, which is then a record and not a wrapper of them."""
+    try:
+        return bool(start[_DECODER.raw_decode(start)[1] :].strip())
+    except (ValueError, RecursionError):
+        return False
+
+
+def _parse(line: str) -> Any:
+    try:
+        value, end = _DECODER.raw_decode(line := line.strip())
+    except (ValueError, RecursionError):
+        return BROKEN
+    return value if line[end:] in ("", ",") else BROKEN
+
+
+def _lines(source: OpenedInput) -> Iterator[Record]:
+    first = 1
+    for block in source.blocks():
+        lines = split_lines(block)
+        yield from ((n, _parse(line)) for n, line in enumerate(lines, first) if line.strip())
+        first += len(lines)
+
+
+class _Scanner:
+    """Walks the outer brackets itself, and leaves each record to the standard decoder."""
+
+    def __init__(self, source: OpenedInput) -> None:
+        self._source = source
+        self._chunks = source.chunks()
+        self._text = ""
+        self._at = 0
+        self._line = 1
+
+    def records(self) -> Iterator[Record]:
+        several = _is_one_of_several(self._source.start.lstrip())
+        while mark := self._peek():
+            if mark == "[":
+                yield from self._array()
+            elif mark == "{" and several:
+                yield self._line, self._value()
+            elif mark == "{":
+                yield from self._object()
+            else:
+                raise self._invalid("expected [ or {", self._line)
+
+    def _array(self) -> Iterator[Record]:
+        self._at += 1
+        while self._peek() != "]":
+            yield self._line, self._value()
+        self._at += 1
+
+    def _object(self) -> Iterator[Record]:
+        """An outermost object: a wrapper of records, a set of columns, or itself a record."""
+        self._at += 1
+        line, fields, wraps = self._line, {}, False
+        while self._peek() != "}":
+            name = self._value()
+            if not isinstance(name, str) or self._peek() != ":":
+                raise self._invalid("expected a name and a colon", self._line)
+            self._at += 1
+            if self._peek() == "[" and self._opens_records():
+                wraps = True
+                for number, record in self._array():
+                    if name.lower() in SIDES and isinstance(record, dict):
+                        record.setdefault("split", name)
+                    yield number, record
+            else:
+                fields[name] = self._value()
+        self._at += 1
+        if not wraps:
+            yield from ((line, record) for record in _unpacked(fields))
+
+    def _opens_records(self) -> bool:
+        if len(self._text) - self._at < 1000:
+            self._extend()
+        return re.match(r"\[\s*\{", self._text[self._at : self._at + 1000]) is not None
+
+    def _peek(self) -> str:
+        """The next character that is not a space or comma, or "" at the end."""
+        while True:
+            gap = _GAP.match(self._text, self._at)
+            self._advance(gap.end() if gap else self._at)
+            if self._at < len(self._text) or not self._extend():
+                return self._text[self._at : self._at + 1]
+
+    def _advance(self, end: int) -> None:
+        self._line += self._text.count("\n", self._at, end)
+        self._at = end
+
+    def _extend(self) -> bool:
+        """Read on, by as much as is pending, so that a long value is decoded only a few times."""
+        pieces, added = [self._text[self._at :]], 0
+        while added <= len(pieces[0]) and (chunk := next(self._chunks, "")):
+            pieces.append(chunk)
+            added += len(chunk)
+        self._text, self._at = "".join(pieces), 0
+        return added > 0
+
+    def _value(self) -> Any:
+        while True:
+            try:
+                value, end = _DECODER.raw_decode(self._text, self._at)
+            except json.JSONDecodeError as error:
+                line = self._line + self._text.count("\n", self._at, error.pos)
+                cut_short = error.pos > len(self._text) - 12 or "Unterminated" in error.msg
+                if cut_short and len(self._text) > MAX_LINE:
+                    raise self._source.error(
+                        f"a value is longer than the limit of {MAX_LINE:,} characters. "
+                        "Save the table as JSON Lines, a record a line.",
+                        self._line,
+                    ) from None
+                if not cut_short or not self._extend():
+                    raise self._invalid(error.msg.lower(), line) from None
+            except (ValueError, RecursionError):
+                raise self._invalid("a value is too long or too deep", self._line) from None
+            else:
+                # A number at the very end may go on in the next chunk.
+                if end < len(self._text) - 3 or not isinstance(value, int | float):
+                    self._advance(end)
+                    return value
+                length = end - self._at
+                if not self._extend():
+                    self._advance(self._at + length)
+                    return value
+
+    def _invalid(self, cause: str, line: int) -> Exception:
+        return self._source.error(f"this is not valid JSON ({cause}). Mend it here.", line)
+
+
+def _is_by_label(fields: dict[str, Any]) -> bool:
+    """Whether each key is a label with its texts. A column of labels would not be running text."""
+    return all(
+        meaning(name)[0] != "text"
+        and isinstance(texts, list)
+        and 2 * sum(isinstance(text, str) and " " in text for text in texts) > len(texts)
+        and 2 * len(set(map(str, texts))) > len(texts)
+        for name, texts in fields.items()
+    )
+
+
+def _unpacked(fields: dict[str, Any]) -> list[Any]:
+    """The records in an object, which pandas and others write in several ways."""
+    values = list(fields.values())
+    if isinstance(fields.get("columns"), list) and isinstance(fields.get("data"), list):
+        names = list(map(str, fields["columns"]))
+        return [
+            dict(zip(names, row, strict=False)) if isinstance(row, list) else row
+            for row in fields["data"]
+        ]
+    if len(values) > 1 and _is_by_label(fields):
+        return [{"label": label, "text": text} for label, own in fields.items() for text in own]
+    if len(values) > 1 and all(isinstance(v, list) and len(v) == len(values[0]) for v in values):
+        return [dict(zip(fields, row, strict=True)) for row in zip(*values, strict=True)]
+    if len(values) > 1 and all(isinstance(value, dict) for value in values):
+        if not all(key.isdigit() for key in values[0]):
+            return values
+        return [{name: cells.get(key) for name, cells in fields.items()} for key in values[0]]
+    return [fields]

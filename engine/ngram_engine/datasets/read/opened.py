@@ -1,0 +1,114 @@
+"""An input that formats can look into before one of them reads it, in a single pass."""
+
+import io
+import os
+from collections.abc import Generator, Iterator
+from functools import cached_property
+from itertools import chain
+from typing import BinaryIO
+
+from ngram_engine.datasets.options import TableOptions
+from ngram_engine.runtime.atomic import COMPRESSIONS
+from ngram_engine.runtime.errors import NgramError
+from ngram_engine.text.files import open_bytes, plain_size, read_chunks, whole_lines
+
+HEAD_LINES = 50
+HEAD_CHARACTERS = 1 << 18
+_HEAD_LIMIT = 1 << 23  # characters
+LONG_LINE = 1 << 20
+
+
+class OpenedInput:
+    """`done` of `total` `unit`s have been read; a format that counts rows sets them itself."""
+
+    def __init__(self, path: str, options: TableOptions) -> None:
+        self.path = path
+        self.options = options
+        stem, suffix = os.path.splitext(path.lower())
+        self.compressed = suffix in COMPRESSIONS
+        self.suffix = os.path.splitext(stem)[1] if self.compressed else suffix
+        self.done, self.total, self.unit = 0, plain_size([path]), "B"
+        self._chunks = self._read()
+        self._exhausted = False
+
+    def error(
+        self, message: str, line: int | None = None, setting: str | None = None
+    ) -> NgramError:
+        return NgramError(message, path=self.path, line=line, setting=setting)
+
+    def close(self) -> None:
+        self._chunks.close()
+
+    @cached_property
+    def magic(self) -> bytes:
+        """The first bytes of a file. A stream cannot be read twice, so it has none."""
+        if not os.path.isfile(self.path):
+            return b""
+        with open_bytes(self.path) as file:
+            return file.read(8)
+
+    def seekable(self) -> str | BinaryIO:
+        """What to hand a library that needs random access."""
+        if os.path.isfile(self.path) and not self.compressed:
+            return self.path
+        with open_bytes(self.path) as file:
+            return io.BytesIO(file.read())
+
+    def _read(self) -> Generator[str, None, None]:
+        for chunk in read_chunks(self.path, self.options.encoding):
+            self.done += len(chunk)
+            yield chunk
+
+    @cached_property
+    def start(self) -> str:
+        """The first of the text, cut anywhere."""
+        return next(self._chunks, "")
+
+    def chunks(self) -> Iterator[str]:
+        """The whole text in pieces cut anywhere, for a format that has no use for `head`."""
+        return chain([self.start], self._chunks)
+
+    @cached_property
+    def _blocks(self) -> Iterator[str]:
+        return whole_lines(self.chunks(), self.path)
+
+    @cached_property
+    def head(self) -> str:
+        """The first lines, for a look only: a very long one has lost its middle."""
+        return "\n".join(map(_clipped, self._head.split("\n")))
+
+    @cached_property
+    def _head(self) -> str:
+        """The first whole lines: about a megabyte, or more where lines are long."""
+        head = next(self._blocks, "")
+        while len(head) < _HEAD_LIMIT and _is_too_little(head):
+            if not (block := next(self._blocks, "")):
+                self._exhausted = True
+                break
+            head += block
+        return head
+
+    @property
+    def head_is_all(self) -> bool:
+        return not self._head or self._exhausted
+
+    def blocks(self) -> Iterator[str]:
+        """The whole text in blocks of whole lines."""
+        return chain([self._head], self._blocks)
+
+
+def _clipped(line: str) -> str:
+    """Cut only where the quotation marks then still pair up as they did."""
+    if len(line) <= LONG_LINE:
+        return line
+    start, stop = LONG_LINE // 4, len(line) - LONG_LINE // 4
+    left, right = line[:start].rstrip('"\\'), line[stop:].lstrip('"\\')
+    return line if line.count('"', len(left), len(line) - len(right)) % 2 else left + right
+
+
+def _is_too_little(head: str) -> bool:
+    """Too short, or cut within one of its first quoted fields."""
+    if len(head) < HEAD_CHARACTERS or head.count("\n") < HEAD_LINES:
+        return True
+    marks = head.count('"') - 2 * head.count('""')
+    return marks % 2 == 1 and marks < 2 * HEAD_LINES

@@ -1,0 +1,102 @@
+"""Parquet files, read by pyarrow a batch at a time, and only the columns in use."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from ngram_engine.datasets.read.opened import OpenedInput
+from ngram_engine.datasets.tables.table import BATCH_ROWS, Batch, Roles, Table
+from ngram_engine.datasets.tables.typed_cells import as_text, typed_batch
+from ngram_engine.runtime.errors import blaming
+
+NAMES: tuple[str, ...] = ("parquet",)
+_SAMPLE_ROWS = 2000
+
+
+def recognises(source: OpenedInput) -> bool:
+    return source.suffix in (".parquet", ".pq") or source.magic.startswith(b"PAR1\x15")
+
+
+def read(source: OpenedInput) -> Table:
+    try:
+        from pyarrow import parquet
+    except ImportError:
+        raise source.error(
+            "reading Parquet needs pyarrow. Install it with: pip install pyarrow"
+        ) from None
+    content = source.seekable()
+
+    def opened() -> Any:
+        # Without a buffer, pyarrow holds a whole column of a row group at once.
+        return parquet.ParquetFile(content, buffer_size=1 << 20, pre_buffer=False)
+
+    with _translating(source), opened() as file:
+        source.total, source.unit = file.metadata.num_rows, "rows"
+        classes = _class_names(file.schema_arrow.metadata)
+        first = next(file.iter_batches(_SAMPLE_ROWS), None)
+        fields = dict(_flattened(first)) if first else {}
+        shown = [map(as_text, _values(array, classes.get(name))) for name, array in fields.items()]
+        sample = list(map(list, zip(*shown, strict=True)))
+    names = list(fields)
+
+    def batches(roles: Roles) -> Iterator[Batch]:
+        wanted = {column: names[column] for column in roles.columns()}
+        with _translating(source), opened() as file:
+            for batch in file.iter_batches(BATCH_ROWS, columns=list(wanted.values())):
+                arrays = dict(_flattened(batch))
+                cells = {c: _values(arrays[name], classes.get(name)) for c, name in wanted.items()}
+                lines = range(source.done + 1, source.done + batch.num_rows + 1)
+                source.done += batch.num_rows
+                yield typed_batch(lines, cells, roles)
+
+    lines = range(1, len(sample) + 1)
+    return Table("Parquet", len(names), names, sample, lines, batches, len(sample) == source.total)
+
+
+@contextmanager
+def _translating(source: OpenedInput) -> Iterator[None]:
+    from pyarrow import ArrowException
+
+    try:
+        with blaming(source.path):
+            yield
+    except (ArrowException, UnicodeError, OverflowError) as error:
+        raise source.error(f"this cannot be read as Parquet ({error}). Copy it again.") from None
+
+
+def _flattened(batch: Any) -> Iterator[tuple[str, Any]]:
+    for name, array in zip(batch.schema.names, batch.columns, strict=True):
+        yield from _leaves(name, array)
+
+
+def _leaves(name: str, array: Any) -> Iterator[tuple[str, Any]]:
+    from pyarrow import types
+
+    if types.is_struct(array.type):
+        for field, inner in zip(array.type, array.flatten(), strict=True):
+            yield from _leaves(f"{name}.{field.name}", inner)
+    else:
+        yield name, array
+
+
+def _values(array: Any, classes: list[str] | None) -> list[Any]:
+    from pyarrow import types
+
+    # Python's own times have no nanoseconds.
+    values: list[Any] = (
+        array.cast("string") if types.is_timestamp(array.type) else array
+    ).to_pylist()
+    if classes is None:
+        return values
+    by_number = dict(enumerate(classes)) | {-1: ""}
+    return [by_number.get(value, value) if isinstance(value, int) else value for value in values]
+
+
+def _class_names(metadata: dict[bytes, bytes] | None) -> dict[str, list[str]]:
+    """Hugging Face stores labels as numbers, with their names in the schema."""
+    try:
+        features = json.loads((metadata or {})[b"huggingface"])["info"]["features"]
+        return {name: f["names"] for name, f in features.items() if "names" in f}
+    except (KeyError, ValueError, TypeError, AttributeError):
+        return {}

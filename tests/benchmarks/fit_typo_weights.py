@@ -13,7 +13,7 @@ import numpy as np
 
 from ngram_engine.runtime.runs import bounds_of
 from ngram_engine.spell.building import build_checker
-from ngram_engine.spell.documents.document import Document
+from ngram_engine.spell.documents.batch import Batch
 from ngram_engine.spell.documents.pieces import cut
 from ngram_engine.spell.typos.dictionary import Weights
 from ngram_engine.spell.typos.typing_model import Costs, TypingModel
@@ -56,7 +56,7 @@ class Cases:
     """A text's doubted words whose right reading, `meant(word)`, is among their rows."""
 
     def __init__(self, checker, text, meant):
-        document = Document(list(cut("", [text], checker.tokenizer)), checker.tokenizer)
+        document = Batch(list(cut("", [text], checker.tokenizer)), checker.tokenizer)
         self._finder = checker.typos
         self._suspects = self._finder.suspects(document, np.zeros_like(document.hidden))
         choices = self._suspects.choices

@@ -13,7 +13,7 @@ from ngram_engine.spell.confusions.confusables import Confusables
 from ngram_engine.spell.confusions.sets import built_in_confusions, read_confusions
 from ngram_engine.spell.findings import RULES
 from ngram_engine.spell.rules.textbook import TextbookRule
-from ngram_engine.spell.typos.personal import WordList
+from ngram_engine.spell.word_list import WordList
 from ngram_engine.text.files import StrPath
 from ngram_engine.text.passages import Source
 from ngram_engine.text.tokenizer import Tokenizer

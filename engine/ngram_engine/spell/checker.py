@@ -13,12 +13,12 @@ from ngram_engine.runtime.arrays import F64, I64
 from ngram_engine.runtime.parallel import map_parts
 from ngram_engine.runtime.progress import Progress, silent
 from ngram_engine.spell.confusions.confusables import Confusables
-from ngram_engine.spell.documents.document import ACRONYM, MIXED, NAME, Document
-from ngram_engine.spell.documents.pieces import Piece, cut, cut_files, gather
+from ngram_engine.spell.documents.batch import ACRONYM, MIXED, NAME, Batch
+from ngram_engine.spell.documents.pieces import Piece, batched, cut, cut_files
 from ngram_engine.spell.findings import Finding
 from ngram_engine.spell.scoring.choices import Choices
 from ngram_engine.spell.scoring.verdicts import SURE, Found, Verdicts
-from ngram_engine.spell.typos.personal import WordList
+from ngram_engine.spell.word_list import WordList
 from ngram_engine.text.passages import Source
 from ngram_engine.text.tokenizer import Tokenizer
 
@@ -29,7 +29,7 @@ _NAME_ODDS = 2.5  # log10, that a confusable word with unexplained capitals is a
 
 
 class Rule(Protocol):
-    def weigh(self, document: Document, choices: Choices) -> dict[str, F64]:
+    def weigh(self, document: Batch, choices: Choices) -> dict[str, F64]:
         """Each row's log10 score, by source of evidence."""
 
 
@@ -43,22 +43,22 @@ class Checker:
     word_list: WordList
     sensitivity: float | None = None  # None: the likelier word wins, with no prior
     typos: "TypoFinder | None" = None
-    foreign: Callable[[Document, I64], NDArray[np.bool_]] | None = None  # is a word in such text?
+    foreign: Callable[[Batch, I64], NDArray[np.bool_]] | None = None  # is a word in such text?
     notes: list[str] = field(default_factory=list)
 
     def check(self, text: str, progress: Progress = silent, *, file: str = "") -> list[Finding]:
         """The findings in a string. `file` names it; `.md` tells that an indent marks code."""
         pieces = cut(file, [text], self.tokenizer)
-        return list(self._check(gather(pieces, len(text), progress)))
+        return list(self._check(batched(pieces, len(text), progress)))
 
     def check_files(
         self, paths: Source, *, encoding: str = "utf-8", progress: Progress = silent
     ) -> Iterator[Finding]:
         """The findings in files and folders, as they are read."""
-        return self._check(gather(*cut_files(paths, encoding, self.tokenizer), progress))
+        return self._check(batched(*cut_files(paths, encoding, self.tokenizer), progress))
 
     def judge(
-        self, document: Document, choices: Choices, priors: F64
+        self, document: Batch, choices: Choices, priors: F64
     ) -> tuple[Verdicts, NDArray[np.bool_]]:
         """The verdicts on confusable words, and which of them are errors."""
         evidence = self.rule.weigh(document, choices)
@@ -86,7 +86,7 @@ class Checker:
                 before += sentences
 
     def _check_batch(self, pieces: list[Piece]) -> list[tuple[int, int, list[Finding]]]:
-        document = Document(pieces, self.tokenizer)
+        document = Batch(pieces, self.tokenizer)
         found: list[list[Finding]] = [[] for _ in pieces]
         everything = list(self._findings(document))
         if self.foreign and (likely := [f for f in everything if f.finding.confidence >= SURE]):
@@ -102,7 +102,7 @@ class Checker:
             for piece, count, findings in zip(pieces, sentences, found, strict=True)
         ]
 
-    def _findings(self, document: Document) -> Iterator[Found]:
+    def _findings(self, document: Batch) -> Iterator[Found]:
         choices, priors = self.confusables.find(document.words, document.hidden)
         taken = np.zeros(len(document.hidden), bool)
         if len(choices.starts):

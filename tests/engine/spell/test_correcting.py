@@ -9,7 +9,7 @@ from ngram_engine.runtime.errors import NgramError
 from ngram_engine.spell.building import build_checker
 from ngram_engine.spell.correcting.fixing import corrections
 from ngram_engine.spell.correcting.review import Review
-from ngram_engine.spell.typos.personal import WordList
+from ngram_engine.spell.word_list import WordList
 
 TEXT = "You will recieve it.\r\nI need your advise, and you will recieve mine.\r\n"
 

@@ -3,7 +3,7 @@ import pytest
 from ngram_engine import Sentences
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.spell.building import build_checker
-from ngram_engine.spell.typos.personal import WordList
+from ngram_engine.spell.word_list import WordList
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from ngram_engine.spell.correcting.saving import (
     write_document,
 )
 from ngram_engine.spell.findings import Finding
-from ngram_engine.spell.typos.personal import WordList
+from ngram_engine.spell.word_list import WordList
 from ngram_engine.text.files import StrPath, read_text
 
 if TYPE_CHECKING:

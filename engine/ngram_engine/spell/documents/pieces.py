@@ -1,6 +1,7 @@
 """Cutting documents into pieces of bounded size that can be checked on their own."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
@@ -14,6 +15,8 @@ from ngram_engine.text.tokenizer import Tokenizer
 
 PIECE = 1 << 18  # characters
 _PAGES = 5000
+_HYPHENS = "-\n", "- \n"  # at a line end, where a printer may have cut a word in two
+_MENTIONED = '""', "''", "**", "“”", "‘’"
 
 # Where to cut, from the best place to the worst. Each finds the last such place.
 _CUTS = [
@@ -41,6 +44,14 @@ class Piece(NamedTuple):
     prose: str  # what to tokenise: as long as `text`
     hidden: list[Span]  # what is not prose
     aligned: list[int]  # as `Markup.aligned` gives
+
+    def may_replace(self, start: int, end: int, suggestion: str) -> bool:
+        """Whether the markup allows this edit unseen."""
+        text = self.text
+        misaligns = len(suggestion) != end - start and bisect(self.aligned, start) % 2
+        mentioned = text[start - 1 : start] + text[end : end + 1] in _MENTIONED
+        halved = text.startswith(_HYPHENS, end) or text.endswith(_HYPHENS, 0, start)
+        return not (misaligns or mentioned or halved or "\n" in text[start:end])
 
 
 def cut(file: str, chunks: Iterable[str], tokenizer: Tokenizer) -> Iterator[Piece]:
@@ -87,7 +98,9 @@ def cut_files(
     return chain.from_iterable(each), plain_size(files)
 
 
-def gather(pieces: Iterable[Piece], total: int | None, progress: Progress) -> Iterator[list[Piece]]:
+def batched(
+    pieces: Iterable[Piece], total: int | None, progress: Progress
+) -> Iterator[list[Piece]]:
     """Put small pieces together, so that many tiny files cost no more than one large one."""
     batch: list[Piece] = []
     done = size = 0

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from ngram_engine.runtime.arrays import I64
 from ngram_engine.runtime.runs import bounds_of
-from ngram_engine.spell.documents.document import LOWER, OPENING, SHOUTED, Document
+from ngram_engine.spell.documents.batch import LOWER, OPENING, SHOUTED, Batch
 from ngram_engine.spell.documents.words import without_ending
 from ngram_engine.spell.typos.lexicon import Lexicon, Standing
 
@@ -14,7 +14,7 @@ _SHARE, _SLACK = 0.25, 0.4  # of them may be foreign; the slack excuses one in t
 _COMMON = -3.8  # log10 probability; English lists have `de` and `la`, but as rarer words
 
 
-def among_foreign(lexicon: Lexicon, document: Document, sites: I64) -> NDArray[np.bool_]:
+def among_foreign(lexicon: Lexicon, document: Batch, sites: I64) -> NDArray[np.bool_]:
     """Which of these words stand among words that are largely not English.
 
     The sites themselves do not count, so that plain typos do not shield each other. Nor do names.

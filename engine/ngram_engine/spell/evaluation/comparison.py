@@ -7,8 +7,8 @@ import numpy as np
 
 from ngram_engine.runtime.progress import Progress, silent
 from ngram_engine.spell.building import CheckerOptions, build_checker
-from ngram_engine.spell.documents.document import Document
-from ngram_engine.spell.documents.pieces import cut, gather
+from ngram_engine.spell.documents.batch import Batch
+from ngram_engine.spell.documents.pieces import batched, cut
 from ngram_engine.spell.evaluation.locations import (
     Evaluation,
     Location,
@@ -55,8 +55,8 @@ def judge(
     ]
     misses, splitter = np.array(evaluation.misses, int).reshape(-1, 2), Tokenizer(tokenizer)
     name = findings[0].file if findings else file
-    for pieces in gather(cut(name, [text], splitter), len(text), progress) if len(misses) else ():
-        document = Document(pieces, splitter)
+    for pieces in batched(cut(name, [text], splitter), len(text), progress) if len(misses) else ():
+        document = Batch(pieces, splitter)
         words = document.words_at(*misses.T)
         for owner, line, column, _, _, start, end in document.places(words, words + 1):
             start, end = pieces[owner].offset + start, pieces[owner].offset + end

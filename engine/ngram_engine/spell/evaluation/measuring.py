@@ -11,8 +11,8 @@ from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.parallel import map_parts
 from ngram_engine.runtime.progress import Progress, silent
 from ngram_engine.spell.checker import Checker
-from ngram_engine.spell.documents.document import Document
-from ngram_engine.spell.documents.pieces import Piece, cut_files, gather
+from ngram_engine.spell.documents.batch import Batch
+from ngram_engine.spell.documents.pieces import Piece, batched, cut_files
 from ngram_engine.text.passages import Source
 
 
@@ -38,7 +38,7 @@ def measure_checker(
     checker: Checker, clean_text: Source, *, encoding: str = "utf-8", progress: Progress = silent
 ) -> Measurement:
     """Try each confusable word of a text without errors, as written and swapped."""
-    batches = gather(*cut_files(clean_text, encoding, checker.tokenizer), progress)
+    batches = batched(*cut_files(clean_text, encoding, checker.tokenizer), progress)
     phrases = checker.confusables.phrases
     tallies = sum(map_parts(partial(_tally, checker), batches), np.zeros((len(phrases), 5)))
     if not tallies.any():
@@ -54,7 +54,7 @@ def measure_checker(
 
 def _tally(checker: Checker, pieces: list[Piece]) -> F64:
     """For each member: occurrences, right, false alarms, swapped, caught."""
-    document = Document(pieces, checker.tokenizer)
+    document = Batch(pieces, checker.tokenizer)
     choices, priors = checker.confusables.find(document.words, document.hidden)
     sites, written = len(choices.starts), choices.options[choices.bounds[:-1]]
     tallies = np.zeros((len(choices.phrases), 5))

@@ -10,8 +10,8 @@ from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.progress import Progress, silent
 from ngram_engine.spell.confusions.confusables import Confusables
 from ngram_engine.spell.confusions.sets import built_in_confusions, read_confusions
-from ngram_engine.spell.documents.document import Document
-from ngram_engine.spell.documents.pieces import cut_files, gather
+from ngram_engine.spell.documents.batch import Batch
+from ngram_engine.spell.documents.pieces import batched, cut_files
 from ngram_engine.spell.documents.words import split_clitic
 from ngram_engine.spell.evaluation.locations import Location, location_lines
 from ngram_engine.spell.findings import in_style_of
@@ -52,8 +52,8 @@ def pollute(
     backwards = [mistake for each in sets for mistake in each.reversed()]
     polluter = _Polluter(Confusables(backwards), splitter, rate, random.Random(seed))
     with output_file(truth) as locations, output_file(output) as stream:
-        for pieces in gather(*cut_files(sources, encoding, splitter), progress):
-            tokens, errors = polluter.pollute(Document(pieces, splitter))
+        for pieces in batched(*cut_files(sources, encoding, splitter), progress):
+            tokens, errors = polluter.pollute(Batch(pieces, splitter))
             stream.write("".join(token + "\n" for token in tokens).encode())
             locations.write("".join(location_lines(errors)).encode())
         if not polluter.sentences:
@@ -69,7 +69,7 @@ class _Polluter:
         self._prose = tokenizer.name == "prose"
         self.sentences = self.occurrences = self.errors = 0
 
-    def pollute(self, document: Document) -> tuple[list[str], list[Location]]:
+    def pollute(self, document: Batch) -> tuple[list[str], list[Location]]:
         clean, tokens, swapped, done = document.tokens.words(), [], set(), 0
         for start, stop, phrase in self._swaps(document):
             tokens += clean[done:start]
@@ -89,7 +89,7 @@ class _Polluter:
         self.errors += len(errors)
         return tokens, errors
 
-    def _swaps(self, document: Document) -> Iterator[tuple[int, int, str]]:
+    def _swaps(self, document: Batch) -> Iterator[tuple[int, int, str]]:
         choices, _ = self._confusables.find(document.words, document.hidden)
         self.occurrences += len(choices.starts)
         tokens = document.words.first_tokens

@@ -11,7 +11,7 @@ from ngram_engine.runtime.arrays import F64
 from ngram_engine.runtime.progress import Progress
 from ngram_engine.runtime.runs import bounds_of
 from ngram_engine.spell.confusions.confusables import Confusables
-from ngram_engine.spell.documents.document import Document
+from ngram_engine.spell.documents.batch import Batch
 from ngram_engine.spell.documents.words import CLITICS, is_punctuation
 from ngram_engine.spell.english.loading import English
 from ngram_engine.spell.english.tone import tones
@@ -78,7 +78,7 @@ class ContextRule:
         self._written = _written_log_probs(english, confusables.phrases)
         self._contracted = np.array([word.endswith(CLITICS) for word in confusables.phrases], float)
 
-    def weigh(self, document: Document, choices: Choices) -> Evidence:
+    def weigh(self, document: Batch, choices: Choices) -> Evidence:
         """The evidence on members of confusion sets."""
         scores, trust = self.scores(document, choices), self.trust(choices)
         evidence: Evidence = {}
@@ -93,7 +93,7 @@ class ContextRule:
         met = np.add.reduceat(self._met[choices.options], choices.bounds[:-1])
         return choices.by_row(met / (met + _HALF_TRUST))
 
-    def scores(self, document: Document, choices: Choices) -> Evidence:
+    def scores(self, document: Batch, choices: Choices) -> Evidence:
         """Unweighted, by the names in `Mix`."""
         scores = {}
         if english := self._english:
@@ -113,7 +113,7 @@ class ContextRule:
                 scores["own_cues"] = self._cues.score(document.words, choices)
         return scores
 
-    def weigh_typos(self, document: Document, choices: Choices) -> Evidence:
+    def weigh_typos(self, document: Batch, choices: Choices) -> Evidence:
         """How much likelier its neighbours make each candidate than it is anywhere."""
         evidence, share = {}, 1.0
         if own := self._own:

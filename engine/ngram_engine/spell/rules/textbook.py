@@ -7,7 +7,7 @@ import numpy as np
 
 from ngram_engine.models import CountedCorpus, CountStatistics, statistics_of
 from ngram_engine.runtime.arrays import F64, I64, U32
-from ngram_engine.spell.documents.document import Document
+from ngram_engine.spell.documents.batch import Batch
 from ngram_engine.spell.documents.words import split_clitic
 from ngram_engine.spell.rules.tables import read_tables
 from ngram_engine.spell.scoring.choices import Choices
@@ -57,7 +57,7 @@ class TextbookRule:
         adjust = statistics.laplace_count if rule == "laplace" else good_turing.__getitem__
         return cls(vocabulary, count, adjust, followers)
 
-    def weigh(self, document: Document, choices: Choices) -> dict[str, F64]:
+    def weigh(self, document: Batch, choices: Choices) -> dict[str, F64]:
         before = document.words.first_tokens[choices.starts] - 1
         previous = choices.by_row(document.tokens.ids(self._vocabulary)[before])
         spelled = [self._spell(phrase) for phrase in choices.phrases]

@@ -1,6 +1,5 @@
 """From the evidence on every candidate to findings."""
 
-from bisect import bisect
 from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
@@ -9,16 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ngram_engine.runtime.arrays import F64
-from ngram_engine.spell.documents.document import Document
-from ngram_engine.spell.documents.pieces import Piece
-from ngram_engine.spell.documents.words import without_ending
+from ngram_engine.spell.documents.batch import Batch
 from ngram_engine.spell.findings import Candidate, Finding, in_style_of
 from ngram_engine.spell.scoring.choices import Choices
 
 SURE = 0.95  # the confidence at which a finding may be applied unseen
 _HOPELESS = 0.02  # the confidence below which a typo gets no suggestion
-_HYPHENS = "-\n", "- \n"  # at a line end, where a printer may have cut a word in two
-_MENTIONED = '""', "''", "**", "“”", "‘’"
 
 
 class Found(NamedTuple):
@@ -40,7 +35,7 @@ class Verdicts:
 
     def findings(
         self,
-        document: Document,
+        document: Batch,
         flagged: NDArray[np.bool_],
         parts: list[int] | None = None,
     ) -> Iterator[Found]:
@@ -56,32 +51,18 @@ class Verdicts:
         confidences = (self.probabilities[best] * offered).tolist()
         options = np.where(offered, choices.options[best], -1).tolist()
         curly = [piece.text.count("’") > piece.text.count("'") for piece in document.pieces]
-        places = document.places(choices.starts[sites], choices.stops[sites])
+        doubted_parts = [parts[site] for site in sites.tolist()] if parts else None
+        places = document.places(choices.starts[sites], choices.stops[sites], doubted_parts)
         evidence, words = _Kept(self, sites), choices.starts[sites].tolist()
-        for number, (site, place) in enumerate(zip(sites.tolist(), places, strict=True)):
-            owner, line, column, sentence, token, start, end = place
+        for number, place in enumerate(places):
+            owner, line, column, sentence, token, start, end, word = place
             piece, confidence, option = document.pieces[owner], confidences[number], options[number]
-            word = piece.prose[start:end]
-            if parts and not word.isalpha():
-                *before, word = without_ending(word).split("-")[: parts[site] + 1]
-                spared = sum(len(part) + 1 for part in before)
-                start, column, end = start + spared, column + spared, start + spared + len(word)
-            word = " ".join(word.split())
             suggestion = in_style_of(word, choices.phrases[option], curly[owner]) * (option >= 0)
             where = line, column, sentence, token, piece.offset + start, piece.offset + end
-            sure = confidence >= SURE and _may_replace(piece, start, end, suggestion)
+            sure = confidence >= SURE and piece.may_replace(start, end, suggestion)
             explain = partial(evidence.candidates, number, word, curly[owner])
             what = word, suggestion, self.kind, confidence, sure
             yield Found(owner, words[number], Finding(piece.file, *where, *what, explain))
-
-
-def _may_replace(piece: Piece, start: int, end: int, suggestion: str) -> bool:
-    """Not if it would join or misalign lines, or if the word is hyphenated or quoted by itself."""
-    text = piece.text
-    misaligns = len(suggestion) != end - start and bisect(piece.aligned, start) % 2
-    mentioned = text[start - 1 : start] + text[end : end + 1] in _MENTIONED
-    halved = text.startswith(_HYPHENS, end) or text.endswith(_HYPHENS, 0, start)
-    return not (misaligns or mentioned or halved or "\n" in text[start:end])
 
 
 class _Kept:

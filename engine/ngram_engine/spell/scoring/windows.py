@@ -8,7 +8,7 @@ import numpy as np
 from ngram_engine.models import LanguageModel
 from ngram_engine.runtime.arrays import F64, I64, U32
 from ngram_engine.runtime.runs import bounds_of, spread
-from ngram_engine.spell.documents.document import Document
+from ngram_engine.spell.documents.batch import Batch
 from ngram_engine.spell.documents.words import is_punctuation, split_clitic
 from ngram_engine.spell.scoring.choices import Choices
 from ngram_engine.text.tokenizer import Tokenizer
@@ -62,7 +62,7 @@ class Speller:
         ids[ids < 0] = list(chain.from_iterable(spelled))
         return ids.astype(np.uint32), bounds_of(sizes)
 
-    def stream(self, document: Document) -> tuple[U32, I64]:
+    def stream(self, document: Batch) -> tuple[U32, I64]:
         """`spell_all` of a document. What is not prose is unknown."""
         if self not in document.spelled:
             ids, bounds = self.spell_all([*document.words.spellings, self.words[UNK]])
@@ -75,7 +75,7 @@ class Speller:
 class Windows:
     """Every row's tokens, with as many on each side as the model can see across."""
 
-    def __init__(self, speller: Speller, document: Document, choices: Choices) -> None:
+    def __init__(self, speller: Speller, document: Batch, choices: Choices) -> None:
         self._model = speller.model
         self._reach = reach = max(speller.model.order - 1, 2)  # the classes see two
         ids, offsets = speller.stream(document)

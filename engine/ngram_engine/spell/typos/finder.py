@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ngram_engine.runtime.arrays import F64, I64, U8
 from ngram_engine.runtime.runs import bounds_of, spread
-from ngram_engine.spell.documents.document import ACRONYM, LOWER, NAME, OPENING, SHOUTED, Document
+from ngram_engine.spell.documents.batch import ACRONYM, LOWER, NAME, OPENING, SHOUTED, Batch
 from ngram_engine.spell.documents.words import without_ending
 from ngram_engine.spell.findings import Finding
 from ngram_engine.spell.scoring.choices import Choices
@@ -20,8 +20,8 @@ from ngram_engine.spell.typos.compounds import PREFIXES
 from ngram_engine.spell.typos.dictionary import Dictionary, Readings
 from ngram_engine.spell.typos.letters import LONGEST
 from ngram_engine.spell.typos.lexicon import Standing
-from ngram_engine.spell.typos.personal import WordList
 from ngram_engine.spell.typos.slips import Fix, slips_among
+from ngram_engine.spell.word_list import WordList
 
 _ENGLISH = re.compile(r"[a-z]+(?:'[a-z]+)?(?:-[a-z]+(?:'[a-z]+)?)*")
 _ANY_LANGUAGE = re.compile(r"[^\W\d_]+(?:['-][^\W\d_]+)*")
@@ -45,10 +45,10 @@ class Suspects(NamedTuple):
 class TypoFinder:
     dictionary: Dictionary
     personal: WordList
-    context: Callable[[Document, Choices], dict[str, F64]]
+    context: Callable[[Batch, Choices], dict[str, F64]]
 
     def findings(
-        self, document: Document, taken: NDArray[np.bool_], threshold: float
+        self, document: Batch, taken: NDArray[np.bool_], threshold: float
     ) -> Iterator[Found]:
         """As `Verdicts.findings`. `taken` are the words that were reported already."""
         if not (suspects := self.suspects(document, taken)):
@@ -64,7 +64,7 @@ class TypoFinder:
 
     def _keep_sure_of_slips(
         self,
-        document: Document,
+        document: Batch,
         suspects: Suspects,
         flagged: NDArray[np.bool_],
         found: list[Finding],
@@ -87,7 +87,7 @@ class TypoFinder:
         for finding, fix in fixes:
             finding.sure = fix in slips
 
-    def suspects(self, document: Document, taken: NDArray[np.bool_]) -> Suspects | None:
+    def suspects(self, document: Batch, taken: NDArray[np.bool_]) -> Suspects | None:
         spellings, types = document.words.spellings, document.words.types
         doubts = _doubtful_parts(spellings, self.dictionary, self.personal)
         sizes = np.zeros(len(spellings), int)
@@ -127,7 +127,7 @@ class TypoFinder:
         return {"frequency": frequency, "typing": typing, **fits}
 
 
-def _unvouched(document: Document, suspects: Suspects, verdicts: Verdicts) -> NDArray[np.bool_]:
+def _unvouched(document: Batch, suspects: Suspects, verdicts: Verdicts) -> NDArray[np.bool_]:
     """A word in no dictionary is reported even if no candidate is likelier.
 
     One that may be a coinage, a quoted term, an identifier, an abbreviation or a name that has lost

@@ -22,7 +22,7 @@ def words(
     Example:
       ngram-tui words --add kubectl --add numpy
     """
-    from ngram_engine.spell.typos.personal import WordList
+    from ngram_engine.spell.word_list import WordList
 
     word_list = WordList(file)
     if add:

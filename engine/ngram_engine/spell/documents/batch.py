@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ngram_engine.runtime.arrays import I64, U8, U32
 from ngram_engine.spell.documents.pieces import Piece
-from ngram_engine.spell.documents.words import Words
+from ngram_engine.spell.documents.words import Words, without_ending
 from ngram_engine.text import character_classes
 from ngram_engine.text.spans import OPEN
 from ngram_engine.text.tokenizer import Tokenizer
@@ -28,9 +28,10 @@ class Place(NamedTuple):
     token: int
     start: int  # within the piece
     end: int
+    word: str  # as a reader sees it
 
 
-class Document:
+class Batch:
     def __init__(self, pieces: list[Piece], tokenizer: Tokenizer) -> None:
         self.pieces = pieces
         self._piece_starts = np.array([0, *accumulate(len(piece.prose) + 1 for piece in pieces)])
@@ -115,6 +116,12 @@ class Document:
         pairs = zip(spellings, self._owners(words).tolist(), strict=True)
         return np.fromiter((word in names(owner) for word, owner in pairs), bool)
 
+    @cached_property
+    def code_words(self) -> set[str]:
+        """The runs of letters in the code, paths and identifiers, in lower case."""
+        code = " ".join(p.prose[start:stop] for p in self.pieces for start, stop in p.hidden)
+        return set(re.findall("[a-z]+", code.lower()))
+
     def _owners(self, words: I64) -> I64:
         starts = self.tokens.character_offsets(self.tokens.starts[self.words.first_tokens[words]])
         return np.searchsorted(self._piece_starts, starts, "right") - 1
@@ -128,8 +135,8 @@ class Document:
         at = at[(tokens > 0) & (at < closes)]
         return np.asarray(np.searchsorted(self.words.first_tokens, at, "right") - 1)
 
-    def places(self, starts: I64, stops: I64) -> Iterator[Place]:
-        """Where each run of words is. `starts` must rise."""
+    def places(self, starts: I64, stops: I64, parts: list[int] | None = None) -> Iterator[Place]:
+        """Where each run of words is, or that one of its `parts` between hyphens."""
         first, last = self.words.first_tokens[starts], self.words.first_tokens[stops] - 1
         begins = self.tokens.character_offsets(self.tokens.starts[first])
         ends = self.tokens.character_offsets(self.tokens.stops[last])
@@ -143,11 +150,18 @@ class Document:
             ends - self._piece_starts[owners],
         )
         current, text, seen, line, line_start = -1, "", 0, 0, 0
-        for owner, sentence, token, start, end in np.column_stack(columns).tolist():
+        for number, row in enumerate(np.column_stack(columns).tolist()):
+            owner, sentence, token, start, end = row
+            word = self.pieces[owner].prose[start:end]
+            if parts and not word.isalpha():
+                *before, word = without_ending(word).split("-")[: parts[number] + 1]
+                start += sum(len(part) + 1 for part in before)
+                end = start + len(word)
             if owner != current:
                 piece = self.pieces[current := owner]
                 text, seen, line, line_start = piece.text, 0, piece.line, 1 - piece.column
             if breaks := text.count("\n", seen, start):
                 line, line_start = line + breaks, text.rfind("\n", seen, start) + 1
             seen = start
-            yield Place(owner, line, start - line_start + 1, sentence, token, start, end)
+            column = start - line_start + 1
+            yield Place(owner, line, column, sentence, token, start, end, " ".join(word.split()))

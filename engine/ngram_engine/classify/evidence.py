@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ngram_engine.classify.results import Evidence
+from ngram_engine.classify.answers import Evidence
 from ngram_engine.runtime.arrays import F64, I64
 from ngram_engine.text.tokenizer import Tokenizer, Tokens
 

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from ngram_engine import NgramError, Sentences, save_model, train
+from ngram_engine.classify.fit.fitting import train_classifier
 from ngram_engine.classify.methods import Blend, CrossEntropy
-from ngram_engine.classify.predicting.classifier_file import load_classifier, save_classifier
-from ngram_engine.classify.training.fitting import train_classifier
+from ngram_engine.classify.model.classifier_file import load_classifier, save_classifier
 from tests.shared_data import ROOT
 
 FIXTURE = ROOT / "tests/engine/classify/format-1.classifier"

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from ngram_engine import NgramError
-from ngram_engine.classify.predicting.sparse import Rows
-from ngram_engine.classify.predicting.streaming import predict_files
-from ngram_engine.classify.training.weights import by_feature, filled
+from ngram_engine.classify.fit.weights import by_feature, filled
+from ngram_engine.classify.labelling.files import predict_files
+from ngram_engine.classify.model.sparse import Rows
 
 TEXT = "😀 Fry the Onions,\r\nthen fry more onions on the train."
 
@@ -49,7 +49,7 @@ def test_evidence_adds_up_to_the_lead_over_the_rival(classifier):
 def test_a_long_text_is_scored_in_pieces_as_it_is_whole(classifier, messages, monkeypatch, write):
     text = "\n".join(messages[0][:30])
     (whole,) = classifier.predict([text])
-    monkeypatch.setattr("ngram_engine.classify.predicting.classifier.PIECE", 300)
+    monkeypatch.setattr("ngram_engine.classify.model.classifier.PIECE", 300)
     monkeypatch.setattr("ngram_engine.text.files.BLOCK_BYTES", 100)
     assert classifier.predict(["a", text, "b"])[1] == approx(whole)
     for explain in (False, True):

@@ -20,7 +20,7 @@ TEXT = st.text("aab é\n\t\xa0", max_size=30)
 )
 def test_it_agrees_with_plain_dictionaries(monkeypatch, batch, texts, tests, n, unit, lam):
     monkeypatch.setattr("ngram_engine.classify.textbook.rule._BATCH", batch)
-    monkeypatch.setattr("ngram_engine.classify.encoding.PIECE", batch)
+    monkeypatch.setattr("ngram_engine.classify.texts.PIECE", batch)
     labels = list("xyzxyz"[: len(texts)])
     found = TextbookClassifier(texts, labels, Textbook(n, unit, lam)).cross_entropies(tests)
     plain = PlainClassifier(texts, labels, n, unit, lam)

@@ -8,12 +8,12 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from ngram_engine import NgramError, Sentences, score_sentences, train
-from ngram_engine.classify.experiments.metrics import calibration_error
+from ngram_engine.classify.answers import softmax
+from ngram_engine.classify.evaluate.metrics import calibration_error
+from ngram_engine.classify.fit.blend import Component, fit_blend
+from ngram_engine.classify.fit.examples import Examples
+from ngram_engine.classify.fit.fitting import train_classifier
 from ngram_engine.classify.methods import CrossEntropy
-from ngram_engine.classify.results import softmax
-from ngram_engine.classify.training.blend import Component, fit_blend
-from ngram_engine.classify.training.examples import Examples
-from ngram_engine.classify.training.fitting import train_classifier
 from ngram_engine.models.smoothers import SMOOTHERS
 from ngram_engine.runtime.progress import silent
 
@@ -142,7 +142,7 @@ def test_unequal_lists_are_refused():
 
 
 def test_more_text_than_memory_holds_is_refused(monkeypatch, messages):
-    monkeypatch.setattr("ngram_engine.classify.training.fitting.available_memory", lambda: 8000)
+    monkeypatch.setattr("ngram_engine.classify.fit.fitting.available_memory", lambda: 8000)
     with pytest.raises(NgramError, match="the free memory is enough for 100"):
         train_classifier(*messages)
 

@@ -172,7 +172,7 @@ async def test_a_key_that_can_do_nothing_says_why():
 @pytest.mark.parametrize(
     ("key", "call"),
     [
-        ("f3", "classify.experiments.evaluation.evaluate_classifier"),
+        ("f3", "classify.evaluate.evaluation.evaluate_classifier"),
         ("f4", "datasets.conversion.convert"),
         ("f5", "spell.correcting.review.Review.open"),
     ],

@@ -13,10 +13,10 @@ from ngram_tui.views.rows import LazyRows
 from ngram_tui.views.tables import Column, Grid, facts
 
 if TYPE_CHECKING:
-    from ngram_engine.classify.experiments.evaluation import Evaluation
-    from ngram_engine.classify.experiments.metrics import Metrics
-    from ngram_engine.classify.experiments.sweep import Sweep, Trial
-    from ngram_engine.classify.results import Explanation
+    from ngram_engine.classify.answers import Explanation
+    from ngram_engine.classify.evaluate.evaluation import Evaluation
+    from ngram_engine.classify.evaluate.metrics import Metrics
+    from ngram_engine.classify.evaluate.sweep import Sweep, Trial
 
 # Neither side is told by colour alone.
 FOR_STYLE, AGAINST_STYLE = "bold reverse green", "bold underline red"

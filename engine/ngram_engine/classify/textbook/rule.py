@@ -7,10 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from ngram_engine.classify.encoding import Encoded, encode_texts
-from ngram_engine.classify.evidence import Occurrences, strongest
-from ngram_engine.classify.methods import Textbook
-from ngram_engine.classify.results import (
+from ngram_engine.classify.answers import (
     BLANK,
     Explanation,
     Prediction,
@@ -18,8 +15,11 @@ from ngram_engine.classify.results import (
     rival_of,
     softmax,
 )
+from ngram_engine.classify.evidence import Occurrences, strongest
+from ngram_engine.classify.methods import Textbook
 from ngram_engine.classify.stoppable import map_stoppable
 from ngram_engine.classify.textbook.relative_counts import RelativeCounts, open_vocabulary
+from ngram_engine.classify.texts import Encoded, encode_texts
 from ngram_engine.counts.counting import count_ngrams
 from ngram_engine.counts.trie import Trie
 from ngram_engine.runtime.arrays import F64, I64, U32

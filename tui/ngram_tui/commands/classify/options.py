@@ -9,7 +9,7 @@ from typer import Argument, Option
 from ngram_engine.runtime.atomic import check_output
 
 if TYPE_CHECKING:
-    from ngram_engine.classify.experiments.evaluation import Evaluation
+    from ngram_engine.classify.evaluate.evaluation import Evaluation
 
 Data = Annotated[str, Argument(help="A dataset folder, a folder per label, or a table.")]
 Test = Annotated[

@@ -42,7 +42,7 @@ def sweep(
       ngram-tui sweep data/blogs -o sweep.csv
       ngram-tui sweep reviews.csv --unit character --orders 3,4,5,6 --lams 0.5,0.9
     """
-    from ngram_engine.classify.experiments.sweep import LAMS, Sweep
+    from ngram_engine.classify.evaluate.sweep import LAMS, Sweep
     from ngram_engine.datasets import load_dataset
     from ngram_engine.runtime.cluster import cluster
 

@@ -15,7 +15,7 @@ from ngram_tui.commands.options import Json, Seed
 from ngram_tui.commands.output import note, progress_line, show, show_json, show_lines
 
 if TYPE_CHECKING:
-    from ngram_engine.classify.experiments.evaluation import Evaluation
+    from ngram_engine.classify.evaluate.evaluation import Evaluation
 
 _MOST_CONFUSIONS = 15
 
@@ -63,7 +63,7 @@ def classify(
       ngram-tui classify train.csv --test test.csv --explain
       ngram-tui classify data/blogs 2 word 0.8
     """
-    from ngram_engine.classify.experiments.evaluation import evaluate_classifier
+    from ngram_engine.classify.evaluate.evaluation import evaluate_classifier
     from ngram_engine.datasets import is_dataset, load_dataset
 
     chosen = _method(setting, method, order, unit, smoothing)

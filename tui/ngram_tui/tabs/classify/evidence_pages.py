@@ -20,8 +20,8 @@ from ngram_tui.widgets.guide import Advice
 from ngram_tui.widgets.pages import Page, probe
 
 if TYPE_CHECKING:
-    from ngram_engine.classify.experiments.evaluation import Evaluation
-    from ngram_engine.classify.results import Evidence, Explanation, Predictor
+    from ngram_engine.classify.answers import Evidence, Explanation, Predictor
+    from ngram_engine.classify.evaluate.evaluation import Evaluation
 
 
 class _EvidenceView(GridView):

@@ -8,8 +8,8 @@ from ngram_tui.views import classification as views
 from ngram_tui.views.tables import Column, Grid
 
 if TYPE_CHECKING:
-    from ngram_engine.classify.experiments.evaluation import Evaluation
-    from ngram_engine.classify.experiments.metrics import Metrics
+    from ngram_engine.classify.evaluate.evaluation import Evaluation
+    from ngram_engine.classify.evaluate.metrics import Metrics
 
 
 class Selection(NamedTuple):

@@ -29,8 +29,8 @@ from ngram_tui.widgets.pages import Page, Report
 from ngram_tui.widgets.settings import Values, command_line
 
 if TYPE_CHECKING:
-    from ngram_engine.classify.experiments.sweep import Trial
-    from ngram_engine.classify.results import Predictor
+    from ngram_engine.classify.answers import Predictor
+    from ngram_engine.classify.evaluate.sweep import Trial
     from ngram_engine.datasets import Dataset
 
 _WELCOME = Advice(
@@ -110,7 +110,7 @@ class ClassifyTab(Tab):
         yield Page("Sweep", self._sweep, empty=_NO_SWEEP)
 
     def rehearse(self, job: Job) -> None:
-        from ngram_engine.classify.experiments.evaluation import evaluate_classifier
+        from ngram_engine.classify.evaluate.evaluation import evaluate_classifier
         from ngram_engine.datasets import load_dataset
 
         evaluate_classifier(load_dataset(resolve(self.form.samples()["data"])), progress=job)
@@ -136,7 +136,7 @@ class ClassifyTab(Tab):
         method, seed = settings.method(values), values.whole("seed")
 
         def work(job: Job) -> Results:
-            from ngram_engine.classify.experiments.evaluation import evaluate_classifier
+            from ngram_engine.classify.evaluate.evaluation import evaluate_classifier
 
             return Results(evaluate_classifier(_load(values, job), method, seed=seed, progress=job))
 
@@ -153,7 +153,7 @@ class ClassifyTab(Tab):
         path = values.required("data")
 
         def work(_: Job) -> "Predictor":
-            from ngram_engine.classify.predicting.classifier_file import load_classifier
+            from ngram_engine.classify.model.classifier_file import load_classifier
 
             return load_classifier(path)
 
@@ -251,7 +251,7 @@ class ClassifyTab(Tab):
                 self.show_result("Sweep")
 
         def work(job: Job) -> Results:
-            from ngram_engine.classify.experiments.sweep import LAMS, Sweep
+            from ngram_engine.classify.evaluate.sweep import LAMS, Sweep
 
             sweep = Sweep(_load(values, job), orders or None, lams=lams or LAMS, seed=seed)
             for _ in sweep.run(progress=job):

@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ngram_engine.classify.predicting.features import Features, roots_of
-from ngram_engine.classify.predicting.sparse import Rows
+from ngram_engine.classify.fit.weights import by_feature
+from ngram_engine.classify.model.features import Features, roots_of
+from ngram_engine.classify.model.sparse import Rows
 from ngram_engine.classify.stoppable import map_stoppable
-from ngram_engine.classify.training.weights import by_feature
 from ngram_engine.counts.counting import count_ngrams
 from ngram_engine.models import Smoothing, estimate
 from ngram_engine.runtime.arrays import F32, F64, I32, U32

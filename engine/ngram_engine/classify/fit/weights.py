@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csc_array
 
-from ngram_engine.classify.predicting.sparse import Rows
+from ngram_engine.classify.model.sparse import Rows
 from ngram_engine.runtime.arrays import F32, I32, I64, Out
 from ngram_engine.runtime.kernels import kernel
 from ngram_engine.runtime.runs import bounds_of

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ngram_engine.classify.results import softmax
+from ngram_engine.classify.answers import softmax
 from ngram_engine.runtime.arrays import F64, I64
 from ngram_engine.runtime.progress import Progress, Step
 

@@ -7,15 +7,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ngram_engine.classify.encoding import PIECE, canonical, cut_anywhere
+from ngram_engine.classify.answers import BLANK, Explanation, Prediction, rival_of, softmax
 from ngram_engine.classify.evidence import Occurrences, credit, strongest
-from ngram_engine.classify.predicting.features import Features, roots_of
-from ngram_engine.classify.predicting.sparse import Rows
-from ngram_engine.classify.results import BLANK, Explanation, Prediction, rival_of, softmax
+from ngram_engine.classify.model.features import Features, roots_of
+from ngram_engine.classify.model.sparse import Rows
+from ngram_engine.classify.texts import PIECE, as_texts, canonical, cut_anywhere
 from ngram_engine.runtime.arrays import F32, F64
 from ngram_engine.runtime.origin import Origin, reopen
 from ngram_engine.runtime.parallel import Workers, map_parts
 from ngram_engine.runtime.progress import Progress, Step, silent
+from ngram_engine.text.passages import batches
 from ngram_engine.text.tokenizer import Tokens
 from ngram_engine.text.vocabulary import MISSING
 
@@ -87,12 +88,28 @@ class Classifier:
 
     def predict(self, texts: Iterable[str], progress: Progress = silent) -> list[Prediction]:
         """Each text's label, and the probability that it is right."""
-        texts = [texts] if isinstance(texts, str) else list(texts)
+        texts = as_texts(texts)
         predictions: list[Any] = []
         for block in self.answers(texts):
             predictions += block
             progress(Step("Classifying", len(predictions), len(texts), "documents"))
         return predictions
+
+    def probabilities(self, texts: Iterable[str], progress: Progress = silent) -> F64:
+        """An array of texts by `labels`, whose rows sum to 1. A blank text's row is even."""
+        return self.judge(texts, progress)[0]
+
+    def judge(self, texts: Iterable[str], progress: Progress = silent) -> tuple[F64, Any]:
+        """`probabilities`, and which of the texts are blank."""
+        texts = as_texts(texts)
+        found = np.full((len(texts), len(self.labels)), 1 / len(self.labels))
+        blank, done = np.ones(len(texts), bool), 0
+        for counts in map_parts(self._count, batches(texts, _SHORT)):
+            rows = slice(done, done := done + counts[0].height)
+            blank[rows] = np.diff(counts[0].bounds) == 0
+            found[rows][~blank[rows]] = self._probabilities(counts)[~blank[rows]]
+            progress(Step("Classifying", done, len(texts), "documents"))
+        return found, blank
 
     def explain(self, text: str, against: str | None = None, top: int = 10) -> Explanation:
         """The n-grams that put the label ahead of `against`, or else of the runner-up."""
@@ -195,6 +212,6 @@ class Classifier:
         """One that has a file goes to another process as its path, and is opened there once."""
         if self.origin is None:
             return super().__reduce_ex__(protocol)
-        from ngram_engine.classify.predicting.classifier_file import load_classifier
+        from ngram_engine.classify.model.classifier_file import load_classifier
 
         return reopen, ("classifier", load_classifier, self.origin, {})

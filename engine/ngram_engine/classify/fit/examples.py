@@ -6,8 +6,8 @@ from itertools import chain, pairwise
 
 import numpy as np
 
-from ngram_engine.classify.encoding import canonical, cut_anywhere
-from ngram_engine.classify.results import number_labels
+from ngram_engine.classify.answers import number_labels
+from ngram_engine.classify.texts import canonical, cut_anywhere
 from ngram_engine.runtime.arrays import I64
 from ngram_engine.runtime.errors import NgramError
 

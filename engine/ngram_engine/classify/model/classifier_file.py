@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from ngram_engine.classify.answers import MAX_LABELS, Predictor
 from ngram_engine.classify.methods import MAX_N, UNITS
-from ngram_engine.classify.predicting.classifier import Classifier, UnitWeights
-from ngram_engine.classify.predicting.features import Features
-from ngram_engine.classify.predicting.sparse import Rows
-from ngram_engine.classify.results import MAX_LABELS, Predictor
+from ngram_engine.classify.model.classifier import Classifier, UnitWeights
+from ngram_engine.classify.model.features import Features
+from ngram_engine.classify.model.sparse import Rows
 from ngram_engine.counts.trie import Trie
 from ngram_engine.runtime.array_file import (
     Arrays,

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from ngram_engine.classify.fit.blend import Component
 from ngram_engine.classify.methods import Blend, CrossEntropy
-from ngram_engine.classify.training.blend import Component
 from ngram_engine.models import Smoothing
 from ngram_engine.text.tokenizer import Tokenizer
 

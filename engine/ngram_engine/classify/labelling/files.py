@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
-from ngram_engine.classify.encoding import stream_lines
-from ngram_engine.classify.predicting.classifier import Classifier
-from ngram_engine.classify.results import Explanation, Prediction
+from ngram_engine.classify.answers import Explanation, Prediction
+from ngram_engine.classify.model.classifier import Classifier
+from ngram_engine.classify.texts import stream_lines
 from ngram_engine.runtime.parallel import Workers
 from ngram_engine.runtime.progress import Progress, Step, silent
 from ngram_engine.text.files import Paths, list_files, plain_size, split_lines

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ngram_engine.classify.experiments.evaluation import (
+from ngram_engine.classify.answers import number_labels
+from ngram_engine.classify.evaluate.evaluation import (
     Evaluation,
     evaluate_classifier,
     labels_of,
@@ -17,9 +18,8 @@ from ngram_engine.classify.experiments.evaluation import (
     texts_and_labels,
     with_test_set,
 )
-from ngram_engine.classify.experiments.metrics import Metrics
+from ngram_engine.classify.evaluate.metrics import Metrics
 from ngram_engine.classify.methods import UNITS, Textbook
-from ngram_engine.classify.results import number_labels
 from ngram_engine.classify.stoppable import run_stoppable
 from ngram_engine.classify.textbook.rule import LabelModels, TextBatch, winners
 from ngram_engine.datasets import Dataset, write_csv

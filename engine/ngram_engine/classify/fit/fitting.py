@@ -6,19 +6,19 @@ from functools import partial, reduce
 
 import numpy as np
 
+from ngram_engine.classify.fit import rivals
+from ngram_engine.classify.fit.blend import fit_blend
+from ngram_engine.classify.fit.counted import Counted
+from ngram_engine.classify.fit.examples import Examples
+from ngram_engine.classify.fit.label_models import LanguageModels
+from ngram_engine.classify.fit.linear import LinearModel, fit_linear
+from ngram_engine.classify.fit.recipes import LINEAR, PRIOR, recipes
+from ngram_engine.classify.fit.weights import filled
 from ngram_engine.classify.methods import DEFAULT, Blend, CrossEntropy
-from ngram_engine.classify.predicting.classifier import Classifier, UnitWeights
-from ngram_engine.classify.predicting.features import roots_of
-from ngram_engine.classify.predicting.sparse import Rows
+from ngram_engine.classify.model.classifier import Classifier, UnitWeights
+from ngram_engine.classify.model.features import roots_of
+from ngram_engine.classify.model.sparse import Rows
 from ngram_engine.classify.stoppable import map_stoppable
-from ngram_engine.classify.training import rivals
-from ngram_engine.classify.training.blend import fit_blend
-from ngram_engine.classify.training.counted import Counted
-from ngram_engine.classify.training.examples import Examples
-from ngram_engine.classify.training.label_models import LanguageModels
-from ngram_engine.classify.training.linear import LinearModel, fit_linear
-from ngram_engine.classify.training.recipes import LINEAR, PRIOR, recipes
-from ngram_engine.classify.training.weights import filled
 from ngram_engine.runtime.arrays import F32, F64, I64
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.parallel import map_ranges, ranges

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ngram_engine.classify.encoding import as_lines
-from ngram_engine.classify.experiments.metrics import Metrics
+from ngram_engine.classify.answers import Prediction, Predictor
+from ngram_engine.classify.evaluate.metrics import Metrics
 from ngram_engine.classify.methods import DEFAULT, Method, Textbook
-from ngram_engine.classify.results import Prediction, Predictor
+from ngram_engine.classify.texts import as_lines
 from ngram_engine.datasets import Dataset, Document, hold_out, with_gold, write_csv
 from ngram_engine.runtime.progress import Progress, Step, silent
 from ngram_engine.runtime.wording import count, some
@@ -38,7 +38,7 @@ class Evaluation:
 
     def save(self, path: str | Path, progress: Progress = silent) -> None:
         """Write a classifier file. It learns from the held-out documents too."""
-        from ngram_engine.classify.predicting.classifier_file import save_classifier
+        from ngram_engine.classify.model.classifier_file import save_classifier
 
         save_classifier(self.final(progress), path, progress=progress)
 
@@ -95,7 +95,7 @@ def train_on(
         from ngram_engine.classify.textbook.rule import TextbookClassifier
 
         return TextbookClassifier(texts, labels, method, progress)
-    from ngram_engine.classify.training.fitting import train_classifier
+    from ngram_engine.classify.fit.fitting import train_classifier
 
     authors = [document.group for document in documents]
     return train_classifier(texts, labels, method, authors=authors, seed=seed, progress=progress)

@@ -6,13 +6,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from ngram_engine.classify.encoding import Encoded
-from ngram_engine.classify.predicting.features import Features, roots_of
-from ngram_engine.classify.predicting.sparse import Rows
+from ngram_engine.classify.fit.label_models import LabelModel, LanguageModels, estimate_label
+from ngram_engine.classify.fit.linear import Inputs
+from ngram_engine.classify.fit.recipes import Recipe
+from ngram_engine.classify.model.features import Features, roots_of
+from ngram_engine.classify.model.sparse import Rows
 from ngram_engine.classify.stoppable import map_stoppable, run_stoppable
-from ngram_engine.classify.training.label_models import LabelModel, LanguageModels, estimate_label
-from ngram_engine.classify.training.linear import Inputs
-from ngram_engine.classify.training.recipes import Recipe
+from ngram_engine.classify.texts import Encoded
 from ngram_engine.runtime.arrays import F64, I64
 from ngram_engine.runtime.parallel import map_ranges
 from ngram_engine.runtime.progress import Progress, Step

@@ -58,6 +58,13 @@ def cut_anywhere(text: str | Iterable[str], size: int = PIECE) -> Iterator[str]:
     yield rest
 
 
+def as_texts(texts: Iterable[object]) -> list[str]:
+    """The texts as a list, in which a missing value (None, NaN) is a blank text."""
+    if isinstance(texts, str):
+        return [texts]
+    return [text if isinstance(text, str) else "" for text in texts]
+
+
 def canonical(text: str) -> str:
     """One spelling for texts that look the same."""
     return normalize("NFC", text).replace("\N{NO-BREAK SPACE}", " ")

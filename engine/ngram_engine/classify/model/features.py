@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from ngram_engine.classify.encoding import Encoded, encode_texts
-from ngram_engine.classify.predicting.sparse import Rows
+from ngram_engine.classify.model.sparse import Rows
+from ngram_engine.classify.texts import Encoded, encode_texts
 from ngram_engine.counts.counting import count_ngrams
 from ngram_engine.counts.trie import Trie
 from ngram_engine.runtime.arrays import F64, I64, U32

@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from ngram_engine.classify.predicting.sparse import Rows
+from ngram_engine.classify.fit.weights import by_feature
+from ngram_engine.classify.model.sparse import Rows
 from ngram_engine.classify.stoppable import map_stoppable
-from ngram_engine.classify.training.weights import by_feature
 from ngram_engine.runtime.arrays import F32, F64, I32, I64, Out
 from ngram_engine.runtime.kernels import index, indices, kernel
 from ngram_engine.runtime.progress import Progress

@@ -1,0 +1,1 @@
+"""Labelling new files and tables with a trained classifier."""

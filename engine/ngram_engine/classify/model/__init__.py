@@ -1,0 +1,1 @@
+"""A trained classifier: its weights, how it scores text, and its file."""

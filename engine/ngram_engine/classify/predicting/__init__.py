@@ -1,1 +1,0 @@
-"""A trained classifier and its file. Nothing here needs scikit-learn."""

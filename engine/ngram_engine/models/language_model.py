@@ -1,7 +1,6 @@
 """A back-off language model, whatever smoother or file it came from, and its one scorer."""
 
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 
@@ -12,7 +11,7 @@ from ngram_engine.models.smoothers import Smoothing
 from ngram_engine.runtime.arrays import F32, F64, U8, U32, Out
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.kernels import index, indices, kernel, prefetch
-from ngram_engine.runtime.origin import Origin, reopen
+from ngram_engine.runtime.origin import Origin
 from ngram_engine.text.tokenizer import Tokenizer
 from ngram_engine.text.vocabulary import BOS, MISSING, Vocabulary
 
@@ -94,16 +93,6 @@ class LanguageModel:
             longer = nodes[k]
         scores[ids == BOS] = 0
         return scores, orders
-
-    def __reduce_ex__(self, protocol: Any) -> Any:
-        """A model that has a file goes to another process as its path, and is mapped there once."""
-        if self.origin is None:
-            return super().__reduce_ex__(protocol)
-        from ngram_engine.models.loading import load_model
-
-        options = {"tokenizer": self.tokenizer.name, "unit": self.tokenizer.unit}
-        options["encoding"] = self.origin.encoding
-        return reopen, ("model", load_model, self.origin, options)
 
 
 @kernel

@@ -29,7 +29,8 @@ def load_model(
     ARPA does not record how its text was tokenised: it is `whitespace` words unless you say.
     """
     with open_bytes(path) as file:
-        origin = origin_of(path, encoding)
+        given = {"tokenizer": tokenizer, "unit": unit, "encoding": encoding}
+        origin = origin_of(path, load_model, **given)
         magic = cast(Any, file).peek(8)[:8]
         if magic[:1] == FORMAT.magic[:1]:
             model = read_model(file, path, progress)
@@ -53,7 +54,7 @@ def save_model(model: LanguageModel, path: StrPath, *, progress: Progress = sile
         export_arpa(model, path, progress=progress)
     else:
         write_model(model, path, progress)
-        model.origin = origin_of(path)
+        model.origin = origin_of(path, load_model)
 
 
 def is_arpa_name(path: StrPath) -> bool:

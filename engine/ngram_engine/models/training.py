@@ -99,7 +99,7 @@ def count_corpus(
             message = "--vocab fixes the words, so drop --max-vocab and start --min-count with 1."
             raise NgramError(message, setting="vocab")
         fixed = read_vocabulary(word_list, tokenizer, encoding)
-    workspace = Workspace(options.get("memory"), options.get("temp_dir"))
+    workspace = Workspace.within(options.get("memory"), options.get("temp_dir"))
     source = corpus if isinstance(corpus, Sentences) else list_files(corpus)
     if not isinstance(source, Sentences):
         check_files(source, tokenizer, encoding)

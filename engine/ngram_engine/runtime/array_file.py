@@ -1,4 +1,4 @@
-"""The container of saved models and classifiers: a JSON header, mappable arrays, a checksum.
+"""The container of saved models and classifiers: a JSON header, arrays, a checksum.
 
     8 bytes magic | uint32 version | uint32 header length | header | arrays | uint64 XXH3 of all
 
@@ -9,6 +9,8 @@ import io
 import json
 import math
 import mmap
+import os
+import stat
 import struct
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -23,6 +25,7 @@ from ngram_engine.runtime.atomic import output_file
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.parallel import ranges
 from ngram_engine.runtime.progress import Progress, Step, silent
+from ngram_engine.runtime.workspace import IN_MEMORY, Workspace
 
 Arrays = dict[str, NDArray[Any]]
 
@@ -30,17 +33,19 @@ _PREAMBLE = struct.Struct("<8sII")
 _CHECKSUM = struct.Struct("<Q")
 _ALIGNMENT = 64
 _CHUNK = 1 << 22
-_ELEMENTS = {"uint8", "uint16", "uint32", "int32", "int64", "float16", "float32", "float64"}
+_ALWAYS_FITS = 1 << 26  # bytes
+_WRITABLE = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
+_ELEMENTS = {"int8", "uint8", "uint16", "uint32", "int32", "int64", "float16", "float32", "float64"}
 
 
 class Format(NamedTuple):
     name: str  # as a message calls it
     magic: bytes
-    version: int
+    version: int  # the one to write; every one from 1 up to it is read
 
 
 class Contents(NamedTuple):
-    header: dict[str, Any]
+    header: dict[str, Any]  # with the file's format under `version`
     arrays: Arrays
 
 
@@ -52,8 +57,7 @@ def write_arrays(
     progress: Progress = silent,
 ) -> None:
     """Write the file atomically."""
-    index = [[name, array.dtype.name, array.shape] for name, array in arrays.items()]
-    text = json.dumps({**header, "arrays": index}, default=lambda number: number.item()).encode()
+    text = _header_text(header, arrays)
     head = np.frombuffer(_PREAMBLE.pack(kind.magic, kind.version, len(text)) + text, np.uint8)
     pieces = []
     for array in [head, *arrays.values()]:
@@ -70,19 +74,28 @@ def write_arrays(
         file.write(_CHECKSUM.pack(checksum.intdigest()))
 
 
+def file_size(header: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]) -> int:
+    """The bytes that `write_arrays` would write."""
+    head = _PREAMBLE.size + len(_header_text(header, arrays))
+    sizes = [head, *(array.nbytes for array in arrays.values())]
+    return sum(size + -size % _ALIGNMENT for size in sizes) + _CHECKSUM.size
+
+
+def _header_text(header: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]) -> bytes:
+    index = [[name, array.dtype.name, array.shape] for name, array in arrays.items()]
+    return json.dumps({**header, "arrays": index}, default=lambda number: number.item()).encode()
+
+
 @contextmanager
 def read_arrays(
     file: BinaryIO, path: str | Path, kind: Format, progress: Progress = silent
 ) -> Iterator[Contents]:
-    """Verify and map an open file. The arrays are read-only, and outlive the block.
+    """Read and verify an open file. The arrays are read-only, and outlive the block.
 
     A matching checksum does not make a file honest, and kernels check no bounds. So check the
     contents inside the block, with `require`: a failure there is reported as a damaged file.
     """
-    plain = isinstance(file, io.BufferedReader) and file.seekable() and file.peek(1)
-    data = memoryview(
-        mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if plain else file.read()
-    )
+    data = _lasting_bytes(file, path, progress)
     if data[:8] != kind.magic:
         raise NgramError(f"this is not a {kind.name} file. Check the path.", path=path)
     try:
@@ -93,7 +106,7 @@ def read_arrays(
                 f"format {kind.version}. Upgrade ngram-tui.",
                 path=path,
             )
-        require(version == kind.version, "its format version is unknown")
+        require(version >= 1, "its format version is unknown")
         header, arrays = _unpack(data, length)
         checksum = xxhash.xxh3_64()
         for start, stop in ranges(len(data) - _CHECKSUM.size, _CHUNK):
@@ -101,12 +114,30 @@ def read_arrays(
             progress(Step("Checking the file", stop, len(data), "bytes"))
         stored = _CHECKSUM.unpack(data[-_CHECKSUM.size :])[0]
         require(checksum.intdigest() == stored, "its checksum does not match")
-        yield Contents(header, arrays)
+        yield Contents({**header, "version": version}, arrays)
     except (ValueError, LookupError, TypeError, ArithmeticError, RecursionError, struct.error) as e:
         cause = e if isinstance(e, _Damaged) else "its header is cut short or invalid"
         raise NgramError(
             f"this {kind.name} file is damaged: {cause}. Copy or train it again.", path=path
         ) from e
+
+
+def _lasting_bytes(file: BinaryIO, path: str | Path, progress: Progress) -> memoryview:
+    """The file's bytes, which stay as they are if something is later copied over it.
+
+    A mapping would follow the file, so only a write-protected one is mapped and shared.
+    """
+    if not (isinstance(file, io.BufferedReader) and file.seekable() and file.peek(1)):
+        return memoryview(file.read())
+    status = os.fstat(file.fileno())
+    if not status.st_mode & _WRITABLE and not os.access(path, os.W_OK):
+        return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+    workspace = IN_MEMORY if status.st_size < _ALWAYS_FITS else Workspace()
+    data = workspace.zeros(status.st_size, np.uint8).data
+    for start, stop in ranges(len(data), _CHUNK):
+        file.readinto(data[start:stop])
+        progress(Step("Opening", stop, len(data), "bytes"))
+    return data.toreadonly()
 
 
 def _unpack(data: memoryview, length: int) -> tuple[dict[str, Any], Arrays]:

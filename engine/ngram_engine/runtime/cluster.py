@@ -1,13 +1,16 @@
 """A Dask cluster as the workers of a job."""
 
+import logging
+import warnings
 from collections.abc import Iterator
-from concurrent.futures import CancelledError
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from typing import Any
 
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.parallel import Workers
 
 _CONNECT_SECONDS = 10
+_CLOSE_SECONDS = 2
 
 
 @contextmanager
@@ -17,23 +20,42 @@ def cluster(address: str | None) -> Iterator[Workers | None]:
         yield None
         return
     try:
-        from distributed import Client, KilledWorker
+        from distributed import Client
+
+        from ngram_engine.runtime.dask_executor import DaskExecutor
     except ImportError:
         message = 'a cluster needs Dask. Install it: pip install "dask[distributed]"'
         raise NgramError(message, setting="scheduler") from None
-    try:
-        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        message = f"no Dask scheduler answers at {address}. Start one with `dask scheduler`."
-        raise NgramError(message, setting="scheduler") from error
-    with client:
+    with _dask_silenced(), ExitStack() as stack:
+        try:
+            client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError) as error:
+            message = f"no Dask scheduler answers at {address}. Start one with `dask scheduler`."
+            raise NgramError(message, setting="scheduler") from error
+        stack.callback(_close, client)
         try:
             client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
-        except TimeoutError:
+            slots = sum(client.nthreads().values())
+        except OSError:
             message = f"the cluster has no workers. Start some with `dask worker {address}`."
             raise NgramError(message, setting="scheduler") from None
-        try:
-            yield Workers(client.get_executor(pure=False), sum(client.nthreads().values()))
-        except (KilledWorker, CancelledError) as error:
-            message = f"the cluster at {address} lost a part of the job. See its workers' logs."
-            raise NgramError(message, setting="scheduler") from error
+        yield Workers(stack.enter_context(DaskExecutor(client, address)), max(slots, 1))
+
+
+def _close(client: Any) -> None:
+    with suppress(OSError):  # a dead scheduler cannot say goodbye
+        client.close(timeout=_CLOSE_SECONDS)
+
+
+@contextmanager
+def _dask_silenced() -> Iterator[None]:
+    """Dask prints tracebacks for the faults that the executor reports in one sentence."""
+    logger = logging.getLogger("distributed")
+    level = logger.level
+    logger.setLevel(logging.CRITICAL + 1)
+    try:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", module="distributed")
+            yield
+    finally:
+        logger.setLevel(level)

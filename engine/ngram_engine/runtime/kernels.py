@@ -2,7 +2,8 @@
 
 import threading
 from collections.abc import Callable
-from functools import partial, wraps
+from contextlib import suppress
+from functools import wraps
 from typing import Annotated, Any, ParamSpec, TypeVar, cast, get_args, get_origin
 
 import numba
@@ -13,6 +14,7 @@ from numba.cpython.unsafe import numbers
 from numba.extending import intrinsic, register_jitable
 
 from ngram_engine.runtime.compiling import announce_compile
+from ngram_engine.runtime.kernel_cache import KernelCache
 
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
@@ -45,7 +47,7 @@ def kernel(function: Callable[Parameters, Result]) -> Callable[Parameters, Resul
 
 
 def helper(function: Function) -> Function:
-    """Let kernels call `function`. Keep it in their file, since that is what the cache watches."""
+    """Let kernels call `function`."""
     return cast(Function, register_jitable(error_model="numpy")(function))
 
 
@@ -57,12 +59,12 @@ def indices(start: Any, stop: Any) -> range:
 
 def _compile(function: Callable[..., Any]) -> Any:
     hints = [hint for name, hint in function.__annotations__.items() if name != "return"]
-    signature = [tuple(map(_numba_type, hints))]
-    jit = partial(numba.njit, signature, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
-    try:
-        return jit(cache=True)(function)
-    except (RuntimeError, OSError):  # neither the package's folder nor the user's takes a cache
-        return jit()(function)
+    compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    with suppress(RuntimeError, OSError):  # no folder takes a cache
+        compiled._cache = KernelCache(function)
+    compiled.compile(tuple(map(_numba_type, hints)))
+    compiled.disable_compile()
+    return compiled
 
 
 def _numba_type(hint: Any) -> Any:

@@ -2,7 +2,6 @@
 
 import mmap
 import os
-import re
 import tempfile
 import threading
 import weakref
@@ -15,40 +14,22 @@ from numpy.typing import NDArray
 
 from ngram_engine.runtime import parallel
 from ngram_engine.runtime.errors import NgramError, blaming
+from ngram_engine.runtime.memory import available_memory, parse_size
 
 Element = TypeVar("Element", bound=np.generic)
 
 _PER_THREAD = 48 << 20  # for the blocks and ranges in flight, up to a quarter of the budget
+_LEAST_BUDGET = 100 << 20  # two threads' share, and a little for small arrays
 _SMALL = 1 << 16  # not worth a file
 
 
-def parse_size(size: str) -> int:
-    """Bytes in a size such as `400M`, `1.5GB` or `25%` (of the memory available)."""
-    match = re.fullmatch(r"(\d+\.?\d*)\s*(%|[KMGT]?)I?B?", size.strip().upper())
-    if not match or not float(match[1]):
-        raise NgramError(f"{size!r} is not a size. Write 400M, 2G or 25%.", setting="memory")
-    unit = available_memory() / 100 if match[2] == "%" else 1024 ** " KMGT".index(match[2] or " ")
-    return int(float(match[1]) * unit)
-
-
-def available_memory() -> int:
-    """What this process may still take, within a container's limit too."""
-    import psutil
-
-    available: int = psutil.virtual_memory().available
-    with suppress(OSError, ValueError):
-        return min(available, int(Path("/sys/fs/cgroup/memory.max").read_text()))
-    return available
-
-
 class Workspace:
-    """Hands out arrays. Those past the `memory` budget are mapped from nameless files in `folder`.
+    """Hands out arrays. Those past `budget` bytes are mapped from nameless files in `folder`.
 
     The system reclaims such a file when its array goes, even if the process is killed.
     """
 
-    def __init__(self, memory: int | str | None = None, folder: str | Path | None = None) -> None:
-        budget = parse_size(memory) if isinstance(memory, str) else memory
+    def __init__(self, budget: int | None = None, folder: str | Path | None = None) -> None:
         budget = available_memory() // 2 if budget is None else budget
         self.threads = min(parallel.CORES, max(2, budget // 4 // _PER_THREAD))
         self._room = budget - self.threads * _PER_THREAD
@@ -57,6 +38,20 @@ class Workspace:
             raise NgramError("no such folder. Check the path.", path=folder, setting="temp_dir")
         self._folder = folder or tempfile.gettempdir()
         self.spilled = 0  # bytes, over the workspace's life
+
+    @classmethod
+    def within(
+        cls, memory: int | str | None = None, folder: str | Path | None = None
+    ) -> "Workspace":
+        """For a user's `memory` setting. The default is half of what is available."""
+        if memory is None:
+            return cls(None, folder)
+        available = available_memory()
+        budget = parse_size(memory, "memory", available)
+        if budget < _LEAST_BUDGET:
+            message = f"the work cannot fit in {memory}. Allow at least {_LEAST_BUDGET >> 20}M."
+            raise NgramError(message, setting="memory")
+        return cls(min(budget, available * 3 // 4), folder)
 
     def zeros(self, length: int, dtype: type[Element], share: float = 1) -> NDArray[Element]:
         """A new array. It goes to disk too if it would take more than `share` of the budget."""

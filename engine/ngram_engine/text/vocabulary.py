@@ -1,6 +1,7 @@
 """Words to ids and back, in flat arrays and a compiled hash table: no Python object per word."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 
@@ -52,6 +53,9 @@ class Vocabulary:
         require(len(vocabulary.listing) == len(listing), "its vocabulary is invalid")
         require(vocabulary.encode(RESERVED).tolist() == [UNK, BOS, EOS] and len(vocabulary) > EOS)
         return vocabulary
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Vocabulary.from_listing, (self.listing,)
 
     def __len__(self) -> int:
         return self._size

@@ -3,7 +3,9 @@ import math
 import pickle
 import struct
 
+import joblib
 import numpy as np
+import psutil
 import pytest
 import xxhash
 from hypothesis import given, settings
@@ -107,19 +109,29 @@ def test_unsound_contents_are_refused(tmp_path, forge):
         load_model(tmp_path / "m")
 
 
-def test_a_saved_model_pickles_as_its_path(saved):
+@pytest.mark.parametrize("mapped", [None, "r"])
+def test_a_pickle_is_whole(saved, tmp_path, mapped):
     model = load_model(saved)
-    packed = pickle.dumps(model)
-    assert len(packed) < 600
-    assert pickle.loads(packed) is pickle.loads(packed)
     expected = score_sentences(model, TEXTS).tolist()
-    assert score_sentences(pickle.loads(packed), TEXTS).tolist() == expected
-    unsaved = pickle.loads(pickle.dumps(train(Sentences(LINES))))
-    assert score_sentences(unsaved, TEXTS).tolist() == expected
+    packed = pickle.dumps(model)
+    joblib.dump(model, tmp_path / "dump")
+    saved.unlink()
+    for copy in (pickle.loads(packed), joblib.load(tmp_path / "dump", mapped)):
+        assert score_sentences(copy, TEXTS).tolist() == expected
+        assert copy.origin is None
 
 
-def test_a_pickle_notices_that_the_file_was_replaced(saved):
-    packed = pickle.dumps(load_model(saved))
-    save_model(train(Sentences(["something else"])), saved)
-    with pytest.raises(NgramError, match="changed while it was in use"):
-        pickle.loads(packed)
+@pytest.mark.parametrize("other", [b"", b"\xff" * 100_000])
+def test_writing_over_an_open_model_changes_no_answer(saved, other):
+    model = load_model(saved)
+    expected = score_sentences(model, TEXTS).tolist()
+    saved.write_bytes(other)
+    assert score_sentences(model, TEXTS).tolist() == expected
+
+
+def test_a_write_protected_file_is_mapped(saved, monkeypatch):
+    saved.chmod(0o444)
+    monkeypatch.setattr("os.access", lambda *_: False)  # as for anyone but root
+    model = load_model(saved)
+    assert str(saved) in [mapping.path for mapping in psutil.Process().memory_maps()]
+    assert model.ngrams == train(Sentences(LINES)).ngrams

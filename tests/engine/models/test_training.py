@@ -9,6 +9,7 @@ from ngram_engine.models.training import count_corpus
 @pytest.mark.parametrize("least", [[1], [2, 2, 3]])
 def test_a_model_made_on_disk_is_identical(tmp_path, monkeypatch, least):
     monkeypatch.setattr("ngram_engine.runtime.workspace._SMALL", 64)
+    monkeypatch.setattr("ngram_engine.runtime.workspace._LEAST_BUDGET", 1)
     corpus, spill = SAMPLES / "corpus.txt", tmp_path / "spill"
     spill.mkdir()
     assert count_corpus(corpus, 4, memory="1K", temp_dir=spill).workspace.spilled > 50_000

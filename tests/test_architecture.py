@@ -12,7 +12,7 @@ MAY_IMPORT = {
     "runtime": [],
     "text": ["runtime"],
     "counts": ["runtime", "text"],
-    "models": ["runtime", "text", "counts"],
+    "models": ["runtime", "text", "counts", "datasets"],
     "datasets": ["runtime", "text"],
     "classify": ["runtime", "text", "counts", "models", "datasets"],
     "spell": ["runtime", "text", "counts", "models", "datasets"],

@@ -4,9 +4,9 @@ import json
 from collections.abc import Mapping
 from contextlib import suppress
 
-from ngram_engine.runtime.atomic import write_text
 from ngram_engine.runtime.config import config_folder
 from ngram_engine.runtime.errors import NgramError
+from ngram_engine.runtime.outputs import write_text
 
 _RECENT = 12  # paths for each field
 

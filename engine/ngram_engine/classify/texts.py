@@ -9,9 +9,10 @@ import numpy as np
 
 from ngram_engine.runtime.arrays import I64, U32
 from ngram_engine.runtime.errors import NgramError
+from ngram_engine.runtime.kinds import is_token_stream
 from ngram_engine.runtime.parallel import map_parts
 from ngram_engine.runtime.progress import Progress, Step, silent
-from ngram_engine.text.passages import batches, is_stream
+from ngram_engine.text.passages import batches
 from ngram_engine.text.tokenizer import Tokenizer
 from ngram_engine.text.vocabulary import EOS, RESERVED, Vocabulary
 
@@ -72,7 +73,7 @@ def canonical(text: str) -> str:
 
 def as_lines(text: str) -> str:
     """A token stream as a sentence a line; any other text as it is."""
-    return stream_lines(text) if is_stream(text) else text
+    return stream_lines(text) if is_token_stream(text) else text
 
 
 def stream_lines(stream: str) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 from ngram_engine.counts.frequencies import frequencies_of
 from ngram_engine.models.count_statistics import CountStatistics
 from ngram_engine.models.training import CountedCorpus, CountingOptions, count_corpus
-from ngram_engine.runtime.atomic import refuse_overwrite, write_text
+from ngram_engine.runtime.outputs import refuse_overwrite, write_text
 from ngram_engine.runtime.parallel import ranges
 from ngram_engine.runtime.progress import Progress, Step, silent
 from ngram_engine.text.files import Paths, StrPath, list_files

@@ -21,8 +21,8 @@ import numpy as np
 import xxhash
 from numpy.typing import NDArray
 
-from ngram_engine.runtime.atomic import output_file
 from ngram_engine.runtime.errors import NgramError
+from ngram_engine.runtime.outputs import output_file
 from ngram_engine.runtime.parallel import ranges
 from ngram_engine.runtime.progress import Progress, Step, silent
 from ngram_engine.runtime.workspace import IN_MEMORY, Workspace

@@ -19,8 +19,8 @@ import numpy as np
 from numba.core.caching import FunctionCache
 from numba.core.serialize import dumps
 
-from ngram_engine.runtime.atomic import atomic_file
 from ngram_engine.runtime.errors import NgramError
+from ngram_engine.runtime.outputs import output_file
 
 _DIGEST_BYTES = hashlib.sha256().digest_size
 _TOOLS = numba.__version__, llvmlite.__version__, np.__version__
@@ -53,7 +53,7 @@ class _CheckedFile:
 
     def save(self, key: object, compiled: object) -> None:
         code = dumps(compiled)
-        with suppress(NgramError), atomic_file(self._path(key)) as file:  # a cache is optional
+        with suppress(NgramError), output_file(self._path(key)) as file:  # a cache is optional
             file.write(self._digest(code) + code)
 
     def _path(self, key: object) -> Path:

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from ngram_engine.runtime.atomic import atomic_file
 from ngram_engine.runtime.config import config_folder
 from ngram_engine.runtime.errors import NgramError, blaming
+from ngram_engine.runtime.outputs import output_file
 from ngram_engine.text.files import StrPath, read_text
 from ngram_engine.text.tokenizer import Tokenizer
 
@@ -53,7 +53,7 @@ class WordList:
             return read_text(self.path).splitlines() if self.path.exists() else []
 
     def _save(self, lines: list[str]) -> None:
-        with atomic_file(self.path, durable=True) as file:
+        with output_file(self.path, editing=True) as file:
             file.write("".join(line + "\n" for line in lines).encode(errors="replace"))
         self._words = _words_of(lines)
 

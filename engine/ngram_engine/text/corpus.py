@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ngram_engine.runtime.arrays import U32
-from ngram_engine.runtime.atomic import refuse_overwrite, write_text
 from ngram_engine.runtime.errors import NgramError
+from ngram_engine.runtime.outputs import refuse_overwrite, write_text
 from ngram_engine.runtime.parallel import map_parts, map_ranges, ranges
 from ngram_engine.runtime.progress import Progress, Step, silent
 from ngram_engine.runtime.workspace import IN_MEMORY, Workspace

@@ -1,36 +1,32 @@
 """Finding and reading users' text: files, folders, compressed files and standard input."""
 
 import codecs
+import errno
 import io
-import lzma
 import os
 import re
 import stat
 import sys
-import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from importlib import import_module
 from pathlib import Path
 from typing import BinaryIO
 
-from ngram_engine.runtime.atomic import COMPRESSIONS
+from ngram_engine.runtime.compression import decompressing, is_compressed
 from ngram_engine.runtime.errors import NgramError, blaming
+from ngram_engine.runtime.kinds import binary_type, is_clutter, wrong_type
+from ngram_engine.runtime.wording import Phrase, Setting
 
 StrPath = str | Path
 Paths = StrPath | Iterable[StrPath]
 
 BLOCK_BYTES = 1 << 20
 MAX_LINE = 1 << 28  # characters
-ARPA_START = re.compile(r"\\data\\\s+ngram\s+1\s*=")
-_NAME_IT = "Name its encoding with --encoding, such as latin-1, cp1252 or utf-16."
-_BINARY = "this holds NUL bytes, so it is not text. If it is UTF-16, add --encoding utf-16."
-_CLUTTER = {"thumbs.db", "desktop.ini", "__macosx"}
-
-
-def is_clutter(name: str) -> bool:
-    """Whether a folder entry was left by a tool rather than put there by a person."""
-    return name.startswith(".") or name.lower() in _CLUTTER
+_SIGNATURE_BYTES = 512
+_UTF16_LETTERS = re.compile(rb"\0?(?:[\t-~]\0){3}")
+_NAME_IT = Phrase(
+    "Name its encoding with {}, such as latin-1, cp1252 or utf-16.", Setting("encoding")
+)
 
 
 class _Listed(list[str]):
@@ -38,7 +34,10 @@ class _Listed(list[str]):
 
 
 def list_files(paths: Paths, wanted: Callable[[str], bool] = bool) -> list[str]:
-    """Replace each folder by the `wanted` files below it, in sorted order and without clutter."""
+    """Replace each folder by the `wanted` files below it, in sorted order.
+
+    Clutter is left out, and so are pipes and devices, which might never end.
+    """
     if isinstance(paths, _Listed):
         return paths
     files = _Listed()
@@ -60,9 +59,11 @@ def _walk(folder: str, above: frozenset[str]) -> Iterator[str]:
     with blaming(folder), os.scandir(folder) as scan:
         entries = sorted((e for e in scan if not is_clutter(e.name)), key=lambda e: e.name)
     for entry in entries:
-        if entry.is_dir():
+        with blaming(entry.path):
+            is_folder, is_file = entry.is_dir(), entry.is_file()
+        if is_folder:
             yield from _walk(entry.path, above | {real})
-        else:
+        elif is_file or not os.path.exists(entry.path):  # reading reports a link that is broken
             yield entry.path
 
 
@@ -74,29 +75,23 @@ def plain_size(files: Iterable[StrPath]) -> int | None:
             status = os.stat(file)
         except OSError:  # reading it will say why
             return None
-        if _compression(file) or not stat.S_ISREG(status.st_mode):
+        if is_compressed(file) or not stat.S_ISREG(status.st_mode):
             return None
         total += status.st_size
     return total
-
-
-def _compression(path: StrPath) -> str | None:
-    return COMPRESSIONS.get(os.path.splitext(path)[1].lower())
 
 
 @contextmanager
 def open_bytes(path: StrPath) -> Iterator[BinaryIO]:
     """Open a file for reading, through its decompressor if it has one. `-` is standard input."""
     with blaming(path), ExitStack() as stack:
-        file = sys.stdin.buffer if str(path) == "-" else stack.enter_context(open(path, "rb"))
-        if module := _compression(path):
-            file = stack.enter_context(import_module(module).open(file))
-        try:
-            yield file
-        except (EOFError, lzma.LZMAError, zlib.error) as error:
-            raise NgramError(
-                f"the compressed data is damaged ({error}). Copy or download it again.", path=path
-            ) from error
+        if str(path) != "-":
+            file: BinaryIO = stack.enter_context(open(path, "rb"))
+        elif sys.stdin is None:
+            raise OSError(errno.EBADF, "Closed")
+        else:
+            file = sys.stdin.buffer
+        yield stack.enter_context(decompressing(file, path))
 
 
 def _decoder(encoding: str) -> codecs.IncrementalDecoder:
@@ -104,10 +99,8 @@ def _decoder(encoding: str) -> codecs.IncrementalDecoder:
         "".encode(encoding)  # refuses codecs that are not text encodings, such as base64
         utf8 = codecs.lookup(encoding).name == "utf-8"
     except (LookupError, ValueError):
-        raise NgramError(
-            f"unknown encoding {encoding!r}. Try --encoding utf-8, latin-1, cp1252 or utf-16.",
-            setting="encoding",
-        ) from None
+        remedy = "Try utf-8, latin-1, cp1252 or utf-16."
+        raise NgramError(f"unknown encoding {encoding!r}.", remedy, setting="encoding") from None
     return codecs.getincrementaldecoder("utf-8-sig" if utf8 else encoding)()
 
 
@@ -117,23 +110,37 @@ def decode_chunks(
     """Yield an open file's text as it comes. `translate` makes every line end a `\\n`."""
     decoder = io.IncrementalNewlineDecoder(_decoder(encoding), translate)
     line, finished = 1, False
+    data = file.read(max(BLOCK_BYTES, _SIGNATURE_BYTES))
+    if found := binary_type(data, path):
+        raise wrong_type(path, found, "text")
     while not finished:
-        data = file.read(BLOCK_BYTES)
         finished = not data
         try:
             text = decoder.decode(data, finished)
         except UnicodeError as error:
             before = getattr(error, "object", b"")[: getattr(error, "start", 0)]
-            raise NgramError(
-                _BINARY if b"\0" in data[:100] else f"this is not {encoding} text. {remedy}",
-                path=path,
-                line=line + len((before + b".").splitlines()) - 1,
-            ) from None
+            line += len((before + b".").splitlines()) - 1
+            if b"\0" in data[:_SIGNATURE_BYTES]:
+                raise _not_text(data, path, line) from None
+            cause = f"this is not {encoding} text."
+            raise NgramError(cause, remedy, path=path, line=line, setting="encoding") from None
         if "\0" in text:
-            raise NgramError(_BINARY, path=path, line=line + text.count("\n", 0, text.index("\0")))
+            raise _not_text(data, path, line + text.count("\n", 0, text.index("\0")))
         line += text.count("\n")
         if text:
             yield text
+        if not finished:
+            data = file.read(BLOCK_BYTES)
+
+
+def _not_text(data: bytes, path: StrPath, line: int) -> NgramError:
+    """The refusal of NUL bytes. UTF-16 has them too, beside every ASCII letter."""
+    marked = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    if marked or _UTF16_LETTERS.match(data):
+        remedy = Phrase("Give {}.", Setting("encoding", "utf-16"))
+        return NgramError("this looks like UTF-16.", remedy, path=path, setting="encoding")
+    cause = "this holds NUL bytes, so it is binary data and not text."
+    return NgramError(cause, "Check that it is the right file.", path=path, line=line)
 
 
 def whole_lines(chunks: Iterable[str], path: StrPath, translate: bool = True) -> Iterator[str]:
@@ -145,8 +152,8 @@ def whole_lines(chunks: Iterable[str], path: StrPath, translate: bool = True) ->
             unfinished = []
         unfinished.append(text[cut:])
         if sum(map(len, unfinished)) > MAX_LINE:
-            message = f"a line is longer than the limit of {MAX_LINE:,} characters. Break it up."
-            raise NgramError(message, path=path)
+            cause = f"a line is longer than the limit of {MAX_LINE:,} characters."
+            raise NgramError(cause, "Break it up.", path=path)
     if last := "".join(unfinished):
         yield last
 

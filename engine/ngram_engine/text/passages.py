@@ -1,6 +1,5 @@
 """Many files as one run of evenly sized passages, each of whole sentences."""
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, groupby
@@ -9,11 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ngram_engine.runtime.errors import NgramError
+from ngram_engine.runtime.kinds import TYPES, is_arpa, is_token_stream, wrong_type
 from ngram_engine.runtime.progress import Progress, Step, silent
 from ngram_engine.text import files
-from ngram_engine.text.files import ARPA_START, Paths, list_files, plain_size, read_blocks
-
-_STREAM_START = re.compile(r"\s*<s>[ \t\r]*(\n|\Z)")
+from ngram_engine.text.files import Paths, list_files, plain_size, read_blocks
 
 
 class Passage(NamedTuple):
@@ -33,11 +31,6 @@ class Sentences:
 
 
 Source = Paths | Sentences
-
-
-def is_stream(text: str) -> bool:
-    """Whether a text that starts like this is a token stream."""
-    return bool(_STREAM_START.match(text))
 
 
 def read_passages(
@@ -85,19 +78,12 @@ def file_passages(path: files.StrPath, encoding: str = "utf-8") -> Iterator[Pass
     """One file's text, exactly, in passages."""
     blocks = read_blocks(path, encoding)
     first = next(blocks, "")
-    if _is_arpa(path, first):
-        raise NgramError("this is an ARPA model, not text. Give a text file here.", path=path)
-    if is_stream(first):
+    if is_arpa(first, path):
+        raise wrong_type(path, TYPES["arpa"], "text")
+    if is_token_stream(first):
         yield from (Passage(text, True) for text in _whole_sentences(chain([first], blocks)))
     elif first:
         yield from map(Passage, chain([first], blocks))
-
-
-def _is_arpa(path: files.StrPath, first: str) -> bool:
-    # A preamble is allowed for only under a model's name: a text may quote the format.
-    if {".arpa", ".lm"} & set(Path(str(path).lower()).suffixes):
-        return bool(ARPA_START.search(first))
-    return bool(ARPA_START.match(first.lstrip()))
 
 
 def _whole_sentences(blocks: Iterable[str]) -> Iterator[str]:

@@ -1,8 +1,8 @@
 """The most tokens that one model can be trained on, and refusing more before reading them."""
 
 from ngram_engine.runtime.errors import NgramError, blaming
+from ngram_engine.runtime.kinds import is_token_stream
 from ngram_engine.text.files import plain_size, read_chunks
-from ngram_engine.text.passages import is_stream
 from ngram_engine.text.tokenizer import Tokenizer
 
 MAX_TOKENS = (1 << 32) - 2  # positions, counts and nodes are 32-bit
@@ -36,7 +36,7 @@ def check_files(files: list[str], tokenizer: Tokenizer, encoding: str) -> None:
 
 def _density(path: str, offset: int, tokenizer: Tokenizer, encoding: str) -> float:
     """Tokens a byte, near `offset`."""
-    stream = is_stream(next(read_chunks(path, encoding), ""))
+    stream = is_token_stream(next(read_chunks(path, encoding), ""))
     with blaming(path), open(path, "rb") as file:
         file.seek(offset - offset % 4)  # keeps UTF-16 and UTF-32 in step
         sample = file.read(_SAMPLE_BYTES)

@@ -191,7 +191,7 @@ def test_a_folder_per_label(write, tmp_path):
     assert found == [(" the bus/1", "bus"), ("packed", "bus"), (" the train/deep.txt", "train")]
     assert [skip.reason for skip in dataset.skipped] == ["not in a label's folder", "no text"]
     write("in/bus/3", b"ok\ncaf\xe9")
-    with pytest.raises(NgramError, match=r"3, line 2: .*--encoding"):
+    with pytest.raises(NgramError, match=r"3, line 2: .*`encoding`"):
         load_dataset(tmp_path / "in")
 
 

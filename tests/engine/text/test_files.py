@@ -1,6 +1,7 @@
 import bz2
 import gzip
 import lzma
+import os
 
 import pytest
 
@@ -55,11 +56,15 @@ def test_folders_are_sorted_and_tidy(write, tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("latin", b"fine\n" * 9 + b"caf\xe9\n", "latin, line 10: .*--encoding"),
+        ("latin", b"fine\n" * 9 + b"caf\xe9\n", "latin, line 10: .*`encoding`"),
         ("binary", b"a\n\x00\x01", "binary, line 2: .*not text"),
         ("cut.gz", gzip.compress(TEXT.encode())[:-9], "damaged"),
         ("fake.xz", b"plain text, not packed", "damaged"),
         ("fake.gz", b"plain text, not packed", "gzip"),
+        ("wide", "text".encode("utf-16"), "encoding='utf-16'"),
+        ("paper.txt", b"%PDF-1.7\nplain enough", "a PDF document, not text"),
+        ("packed.txt", gzip.compress(b"text"), "gzip data.*End its name"),
+        ("fake.zst", b"plain text, not packed", "damaged"),
         ("long", b"x" * 200, "limit of 99"),
     ],
 )
@@ -74,3 +79,10 @@ def test_other_encodings(write):
         assert read_text(write("text", TEXT.encode(encoding)), encoding) == TEXT
     with pytest.raises(NgramError, match="unknown encoding"):
         read_text(write("text", TEXT), "base64")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a named pipe")
+def test_a_pipe_in_a_folder_is_passed_over(write, tmp_path):
+    text = write("text", TEXT)
+    os.mkfifo(tmp_path / "pipe")
+    assert list_files(tmp_path) == [str(text)]

@@ -132,6 +132,8 @@ async def test_the_mouse_works():
         ("table.md", "| a | b |\n" * 7, "Spell"),
         ("indented.txt", "\tA paragraph.\n" * 6, "Spell"),
         ("posts.CSV.gz", "", "Convert"),
+        ("macros.xlsm", "", "Convert"),
+        ("page.html", "<p>text</p>", "Spell"),
         ("lines.txt", "__label__a text", "Convert"),
     ],
     ids=lambda value: value[:12],

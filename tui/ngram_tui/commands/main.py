@@ -1,40 +1,56 @@
 """The `ngram-tui` command: the app, or one headless command, and how each ends."""
 
 import gc
-import io
 import os
 import sys
 from pathlib import Path
 
 from ngram_engine.runtime.compiling import on_first_compile
-from ngram_engine.runtime.errors import NgramError, blaming
+from ngram_engine.runtime.errors import NgramError, blaming, explained
+from ngram_engine.runtime.outputs import STANDARD_OUTPUT
 from ngram_tui.commands.output import note
 from ngram_tui.commands.signals import INTERRUPTED, run_interruptibly
+from ngram_tui.commands.streams import abandon_failed_streams, prepare_streams
+from ngram_tui.views.plain import as_flag
 
 
 def run(arguments: list[str]) -> int:
     """Run one command line and give its exit status."""
     try:
-        if _wants_app(arguments):
-            from ngram_tui.lifetime import run_app
+        status = _dispatch(arguments)
+        with blaming(STANDARD_OUTPUT):  # a small result meets a full disk only now
+            sys.stdout.flush()
+        return status
+    except BrokenPipeError:
+        # The reader had enough, as `head` does. What `spell` was printing was a finding.
+        return int(arguments[:1] == ["spell"])
+    except NgramError as error:
+        problem = error
+    except OSError as error:  # the engine names its own files, so this arose in printing
+        problem = explained(error, error.filename or STANDARD_OUTPUT)
+    except MemoryError:
+        problem = NgramError(
+            "out of memory.", "Use less input, a lower order, or train's --memory."
+        )
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    note(f"ngram-tui: {problem.describe(as_flag)}")
+    return 2
 
-            return run_app(Path(arguments[0]) if arguments else None)
-        from ngram_tui.commands.cli import build_cli
 
+def _dispatch(arguments: list[str]) -> int:
+    if _wants_app(arguments):
+        from ngram_tui.lifetime import run_app
+
+        return run_app(Path(arguments[0]) if arguments else None)
+    from ngram_tui.commands.cli import build_cli
+
+    try:
         build_cli(arguments[0] if arguments else None)(arguments, prog_name="ngram-tui")
     except SystemExit as stop:
         if isinstance(stop.__context__, BrokenPipeError):
-            # The reader had enough, as `head` does. What `spell` was printing was a finding.
-            return int(arguments[:1] == ["spell"])
+            raise stop.__context__ from None
         return int(stop.code or 0)
-    except (NgramError, OSError) as error:
-        note(f"ngram-tui: {error}")
-        return 2
-    except MemoryError:
-        note("ngram-tui: out of memory. Use less input, a lower order, or train's --memory.")
-        return 2
-    except KeyboardInterrupt:
-        return INTERRUPTED
     return 0
 
 
@@ -55,15 +71,10 @@ def _wants_app(arguments: list[str]) -> bool:
 def main() -> None:
     # Importing Numba makes objects by the million and frees none; collecting them is lost time.
     gc.set_threshold(200_000, 50, 50)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # Redirected output is UTF-8 like all our files; a screen shows what it can.
-        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
+    prepare_streams()
     if sys.stderr.isatty():
         on_first_compile(lambda: note("Compiling for this machine. This happens only once."))
     status = run_interruptibly(lambda: run(sys.argv[1:]))
-    try:
-        sys.stdout.flush()
-    except OSError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    abandon_failed_streams()
     gc.freeze()
     sys.exit(status)

@@ -5,13 +5,14 @@ import math
 import sys
 import time
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from shutil import get_terminal_size
 from typing import TYPE_CHECKING, Any
 
 from ngram_engine.runtime.progress import Progress, Step
+from ngram_engine.runtime.wording import Phrase, worded
 from ngram_tui.commands.signals import stop_if_signalled
-from ngram_tui.views.plain import printable
+from ngram_tui.views.plain import as_flag, printable
 from ngram_tui.views.progress import Pace
 
 if TYPE_CHECKING:
@@ -52,8 +53,15 @@ def show_json(result: Mapping[str, Any]) -> None:
             sys.stdout.writelines((", " if i else "") + _dump(item) for i, item in enumerate(value))
             write("]")
         else:
-            write(_dump(value() if callable(value) else value))
+            write(_dump(_with_flags(value() if callable(value) else value)))
     write("}\n")
+
+
+def _with_flags(value: Any) -> Any:
+    """A note, or a list of notes, as the command line words it."""
+    if isinstance(value, list) and any(isinstance(item, Phrase) for item in value):
+        return [worded(item, as_flag) for item in value]
+    return worded(value, as_flag) if isinstance(value, Phrase) else value
 
 
 _ENCODER = json.JSONEncoder(allow_nan=False, default=lambda value: value.tolist())
@@ -78,9 +86,11 @@ def _finite(value: Any) -> Any:
 
 
 def note(message: object) -> None:
-    """Say something that is not the result."""
+    """Say something that is not the result. A standard error that fails does not stop the job."""
     clear = _CLEAR_LINE if sys.stderr.isatty() else ""
-    sys.stderr.write(clear + "".join(printable(line) + "\n" for line in str(message).split("\n")))
+    lines = worded(message, as_flag).split("\n")
+    with suppress(OSError):
+        sys.stderr.write(clear + "".join(printable(line) + "\n" for line in lines))
 
 
 @contextmanager

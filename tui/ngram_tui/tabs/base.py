@@ -14,9 +14,9 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.message import Message
 
-from ngram_engine.runtime.atomic import write_text
 from ngram_engine.runtime.config import config_folder
-from ngram_engine.runtime.errors import NgramError
+from ngram_engine.runtime.errors import NgramError, explained
+from ngram_engine.runtime.outputs import write_text
 from ngram_tui.jobs import Cancelled, Job, Runner
 from ngram_tui.paths import SAMPLE, resolve, shorten
 from ngram_tui.preferences import Preferences
@@ -259,7 +259,7 @@ def _explained(error: BaseException) -> NgramError:
     if isinstance(error, MemoryError):
         return NgramError("out of memory. Use less input, or a lower order.")
     if isinstance(error, OSError):
-        return NgramError(f"{error.strerror or error}.", path=error.filename)
+        return explained(error)
     log = config_folder() / "last-error.txt"
     with suppress(NgramError):
         write_text(log, traceback.format_exception(error))

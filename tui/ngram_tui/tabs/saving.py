@@ -7,8 +7,8 @@ from pathlib import Path
 
 from rich.console import Console
 
-from ngram_engine.runtime.atomic import check_output, write_text
 from ngram_engine.runtime.errors import NgramError
+from ngram_engine.runtime.outputs import check_output, write_text
 from ngram_engine.runtime.progress import Progress, Step
 from ngram_tui.paths import is_sample, shorten
 from ngram_tui.tabs.base import Tab

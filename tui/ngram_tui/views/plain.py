@@ -1,6 +1,10 @@
 """The one gate for outside text: never markup, never a control character."""
 
+import shlex
+
 from rich.text import Text
+
+from ngram_engine.runtime.wording import Phrase, Setting, worded
 
 # One character for one, so that offsets into the text still hold.
 _VISIBLE = {
@@ -12,9 +16,22 @@ _VISIBLE = {
 }
 
 
+def as_flag(setting: Setting) -> str:
+    """A setting as the command line names it."""
+    name = setting.name.replace("_", "-")
+    if setting.value is False:
+        return f"--no-{name}"
+    if setting.value is None or setting.value is True:
+        return f"--{name}"
+    return f"--{name} {shlex.quote(str(setting.value))}"
+
+
 def printable(value: object) -> str:
-    """`value` as one line that is safe to send to a terminal."""
-    text = str(value)
+    """`value` as one line that is safe to send to a terminal.
+
+    A phrase names its settings as flags, unless a tab has already worded it for its form.
+    """
+    text = worded(value, as_flag) if isinstance(value, Phrase) else str(value)
     return text if text.isprintable() else text.translate(_VISIBLE)
 
 

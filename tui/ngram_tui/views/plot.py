@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.text import Text
 
-from ngram_engine.runtime.atomic import write_text
 from ngram_engine.runtime.errors import NgramError
+from ngram_engine.runtime.outputs import write_text
 
 if TYPE_CHECKING:
     from ngram_engine.models.count_statistics import CountStatistics

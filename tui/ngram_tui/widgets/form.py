@@ -13,8 +13,9 @@ from textual.widget import Widget
 from textual.widgets import Button, Input, Label, Static
 
 from ngram_engine.runtime.errors import NgramError
+from ngram_engine.runtime.wording import worded
 from ngram_tui.paths import SAMPLE, shorten
-from ngram_tui.views.plain import plain
+from ngram_tui.views.plain import as_flag, plain
 from ngram_tui.widgets.choice import Choice
 from ngram_tui.widgets.fields import PathField, TextField
 from ngram_tui.widgets.settings import Setting, Values
@@ -214,6 +215,7 @@ class Form(VerticalGroup):
 
     def reword(self, message: str, values: Values) -> str:
         """The engine's words, with options and paths as this form shows them."""
+        message = worded(message, as_flag)
         for path in values.paths().values():
             if path.is_absolute():
                 message = message.replace(str(path), shorten(path))

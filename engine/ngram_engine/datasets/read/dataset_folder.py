@@ -8,8 +8,9 @@ from ngram_engine.datasets.documents import Dataset, Document, Skip
 from ngram_engine.datasets.names import nfc, unescape
 from ngram_engine.datasets.read.pairs import read_pairs
 from ngram_engine.runtime.errors import NgramError, blaming
+from ngram_engine.runtime.kinds import is_clutter
 from ngram_engine.runtime.progress import Progress, Step, silent
-from ngram_engine.text.files import is_clutter, list_files, read_text
+from ngram_engine.text.files import list_files, read_text
 
 GOLD = "goldtest.csv"
 NAMES = "names.csv"  # path,name: the author or label that each path stands for

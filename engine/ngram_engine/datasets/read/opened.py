@@ -8,7 +8,7 @@ from itertools import chain
 from typing import BinaryIO
 
 from ngram_engine.datasets.options import TableOptions
-from ngram_engine.runtime.atomic import COMPRESSIONS
+from ngram_engine.runtime.compression import COMPRESSIONS
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.text.files import open_bytes, plain_size, read_chunks, whole_lines
 

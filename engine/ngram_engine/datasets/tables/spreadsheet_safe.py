@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 from pathlib import Path
 
-from ngram_engine.runtime.atomic import write_text
+from ngram_engine.runtime.outputs import write_text
 
 # Leading apostrophes count too, so that taking one off always restores the cell.
 # Signed numbers and lone signs are common labels, and harmless.

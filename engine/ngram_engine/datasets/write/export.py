@@ -16,8 +16,9 @@ from ngram_engine.datasets.tables.spreadsheet_safe import (
     csv_line,
     protect,
 )
-from ngram_engine.runtime.atomic import COMPRESSIONS, output_file, refuse_overwrite
+from ngram_engine.runtime.compression import COMPRESSIONS
 from ngram_engine.runtime.errors import NgramError
+from ngram_engine.runtime.outputs import output_file, refuse_overwrite
 from ngram_engine.runtime.progress import Progress, Step
 
 

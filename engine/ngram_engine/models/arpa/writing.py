@@ -4,9 +4,9 @@ import numpy as np
 
 from ngram_engine.models.language_model import LanguageModel
 from ngram_engine.runtime.arrays import F32, U8, U32, Matrix, Out
-from ngram_engine.runtime.atomic import output_file, refuse_overwrite
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.kernels import helper, kernel, wide
+from ngram_engine.runtime.outputs import output_file, refuse_overwrite
 from ngram_engine.runtime.parallel import map_parts, ranges, using_threads
 from ngram_engine.runtime.progress import Progress, Step, silent
 from ngram_engine.text.files import StrPath

@@ -4,8 +4,8 @@ import codecs
 from collections.abc import Iterable
 from itertools import chain
 
-from ngram_engine.runtime.atomic import output_file
 from ngram_engine.runtime.errors import NgramError
+from ngram_engine.runtime.outputs import output_file
 from ngram_engine.text.files import StrPath, open_bytes
 
 # Reading drops these codecs' byte order mark, and with it which order the file had.
@@ -35,7 +35,7 @@ def exact_encoding(path: StrPath, encoding: str) -> tuple[str, str]:
 
 def write_document(path: StrPath, chunks: Iterable[str], codec: str, mark: str = "") -> None:
     encoder = codecs.getincrementalencoder(codec)()
-    with output_file(path, durable=True) as file:
+    with output_file(path, editing=True) as file:
         try:
             file.writelines(map(encoder.encode, chain([mark], chunks)))
             file.write(encoder.encode("", final=True))

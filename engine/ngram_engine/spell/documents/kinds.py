@@ -3,7 +3,7 @@
 import os
 import re
 
-from ngram_engine.runtime.atomic import COMPRESSIONS
+from ngram_engine.runtime.compression import COMPRESSIONS
 from ngram_engine.text.files import Paths, list_files, open_bytes
 
 MARKDOWN = {".md", ".markdown", ".mdx", ".mkd", ".qmd", ".rmd"}

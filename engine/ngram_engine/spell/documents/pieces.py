@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
+from ngram_engine.runtime.kinds import is_token_stream
 from ngram_engine.runtime.progress import Progress, Step
 from ngram_engine.spell.documents.kinds import list_documents
 from ngram_engine.spell.documents.markup import Markup, Span
 from ngram_engine.text.files import plain_size, read_chunks
-from ngram_engine.text.passages import Sentences, Source, is_stream
+from ngram_engine.text.passages import Sentences, Source
 from ngram_engine.text.tokenizer import Tokenizer
 
 PIECE = 1 << 18  # characters
@@ -58,7 +59,7 @@ def cut(file: str, chunks: Iterable[str], tokenizer: Tokenizer) -> Iterator[Piec
     """One document's pieces. Under `whitespace`, a line is a sentence and there is no markup."""
     chunks, unwrap = iter(chunks), tokenizer.name == "prose"
     first = next(chunks, "")
-    stream, markup = is_stream(first[:PIECE].replace("\r", "\n")), Markup(file)
+    stream, markup = is_token_stream(first[:PIECE].replace("\r", "\n")), Markup(file)
     caseless = first[:_PAGES].islower() and first.count(" ", 0, _PAGES) > _PAGES / 8
     cuts = _STREAM_CUTS if stream else _CUTS if unwrap else _CUTS[3:]
     offset, line, column = 0, 1, 1

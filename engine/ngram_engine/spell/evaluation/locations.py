@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import groupby
 from operator import itemgetter
 
-from ngram_engine.runtime.atomic import write_text
 from ngram_engine.runtime.errors import NgramError
+from ngram_engine.runtime.outputs import write_text
 from ngram_engine.text.files import StrPath, read_lines
 
 Location = tuple[int, int]  # sentence from 0; token, where `<s>` is 0

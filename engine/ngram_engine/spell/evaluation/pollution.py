@@ -5,8 +5,8 @@ import random
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ngram_engine.runtime.atomic import output_file, refuse_overwrite
 from ngram_engine.runtime.errors import NgramError
+from ngram_engine.runtime.outputs import output_file, refuse_overwrite
 from ngram_engine.runtime.progress import Progress, silent
 from ngram_engine.spell.confusions.confusables import Confusables
 from ngram_engine.spell.confusions.sets import built_in_confusions, read_confusions

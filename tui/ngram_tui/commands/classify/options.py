@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from ngram_engine.runtime.atomic import check_output
+from ngram_engine.runtime.outputs import check_output
 
 if TYPE_CHECKING:
     from ngram_engine.classify.evaluate.evaluation import Evaluation

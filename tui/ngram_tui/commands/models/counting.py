@@ -34,7 +34,7 @@ def stats(
       ngram-tui stats train_tokens.txt --out results
     """
     from ngram_engine import corpus_statistics
-    from ngram_engine.runtime.atomic import check_output
+    from ngram_engine.runtime.outputs import check_output
     from ngram_tui.views.models import adjusted_counts_grid, statistics_summary
     from ngram_tui.views.plot import FrequencyPlot
 

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from ngram_engine.models.smoothers import SMOOTHERS, Smoothing
-from ngram_engine.runtime.atomic import check_output
+from ngram_engine.runtime.outputs import check_output
 from ngram_engine.text.files import list_files
 from ngram_tui.commands.models import options as opt
 from ngram_tui.commands.models.scoring import score_fields

@@ -58,7 +58,7 @@ def spell(
       ngram-tui spell docs --train my-writing --diff
       ngram-tui spell test.txt --rule good-turing --tables results --truth truth.txt
     """
-    from ngram_engine.runtime.atomic import refuse_overwrite
+    from ngram_engine.runtime.outputs import refuse_overwrite
     from ngram_engine.spell.building import build_checker
     from ngram_engine.spell.documents.kinds import list_documents
     from ngram_engine.spell.evaluation.locations import read_locations

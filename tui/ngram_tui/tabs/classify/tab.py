@@ -10,6 +10,7 @@ from textual.binding import Binding, BindingType
 
 from ngram_engine.classify.methods import Textbook
 from ngram_engine.runtime.errors import NgramError
+from ngram_engine.runtime.kinds import is_classifier
 from ngram_engine.runtime.progress import Progress
 from ngram_tui.jobs import Job
 from ngram_tui.paths import resolve
@@ -17,7 +18,6 @@ from ngram_tui.tabs.base import Command, Tab
 from ngram_tui.tabs.classify import settings
 from ngram_tui.tabs.classify.evidence_pages import DocumentsPage, TryPage
 from ngram_tui.tabs.classify.results import Results, Selection
-from ngram_tui.tabs.routing import is_classifier
 from ngram_tui.tabs.table_settings import table_options
 from ngram_tui.views import classification as views
 from ngram_tui.views.plain import plain

@@ -4,9 +4,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ngram_engine.runtime.errors import NgramError
+from ngram_engine.runtime.kinds import is_model
 from ngram_engine.spell.findings import RULES
 from ngram_tui.paths import TRAINED
-from ngram_tui.tabs.routing import is_model
 from ngram_tui.widgets.settings import ENCODING, YES_NO, Setting, Values, command_line
 
 if TYPE_CHECKING:

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, cast
 
 from textual.widgets import TextArea
 
-from ngram_engine.runtime.atomic import write_text
 from ngram_engine.runtime.errors import NgramError
+from ngram_engine.runtime.outputs import write_text
 from ngram_engine.runtime.progress import Progress
 from ngram_engine.spell.findings import RULES
 from ngram_engine.text.files import read_text

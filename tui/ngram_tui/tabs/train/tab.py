@@ -11,11 +11,11 @@ from textual.binding import Binding, BindingType
 import ngram_engine as engine
 from ngram_engine.models.smoothers import SMOOTHERS
 from ngram_engine.runtime.errors import NgramError
+from ngram_engine.runtime.kinds import is_model
 from ngram_engine.text.files import list_files
 from ngram_tui.jobs import Job
 from ngram_tui.paths import TRAINED
 from ngram_tui.tabs.base import Command, Tab
-from ngram_tui.tabs.routing import is_model
 from ngram_tui.tabs.train import settings
 from ngram_tui.tabs.train.counts_page import CountsPage
 from ngram_tui.tabs.train.sentence_pages import GeneratePage, TryPage

@@ -1,8 +1,6 @@
 """Putting a checker together from a user's options."""
 
 import os
-from dataclasses import replace
-from functools import partial
 from typing import TypedDict, Unpack
 
 from ngram_engine.models import LanguageModel, check_cutoff, count_corpus
@@ -29,7 +27,7 @@ class CheckerOptions(TypedDict, total=False):
     sensitivity: float  # 0 to 1
     cutoff: int  # Good-Turing's k
     tokenizer: str
-    words: StrPath | None  # instead of the personal word list
+    words: StrPath | WordList | None  # instead of the personal word list
     encoding: str
 
 
@@ -45,7 +43,9 @@ def build_checker(
     confusables = Confusables(
         read_confusions(listed, encoding) if listed else built_in_confusions()
     )
-    common = confusables, Tokenizer(tokenizer), WordList(options.get("words"))
+    words = options.get("words")
+    word_list = words if isinstance(words, WordList) else WordList(words)
+    common = confusables, Tokenizer(tokenizer), word_list
     if rule == "context":
         return _context_checker(*common, options, progress)
     if tables := options.get("tables"):
@@ -75,7 +75,8 @@ def _validate(rule: str, options: CheckerOptions) -> None:
         raise NgramError(message, setting="tables")
     if not given and not options.get("english", True):
         raise NgramError("--no-english leaves no model. Add --train or --model.", setting="english")
-    if (words := options.get("words")) and not os.path.exists(words):
+    words = options.get("words")
+    if isinstance(words, str | os.PathLike) and not os.path.exists(words):
         message = "no such file. Check the path, or start the list with `words --add`."
         raise NgramError(message, path=words, setting="words")
 
@@ -89,8 +90,8 @@ def _context_checker(
 ) -> Checker:
     # The textbook rules start sooner without these.
     from ngram_engine.models import load_model
-    from ngram_engine.spell.english.foreign import among_foreign
     from ngram_engine.spell.english.loading import load_english
+    from ngram_engine.spell.judging.sureness import Sureness
     from ngram_engine.spell.rules.context import ContextRule
     from ngram_engine.spell.rules.own_model import OwnModel, personal_entries
     from ngram_engine.spell.typos.dictionary import Dictionary
@@ -114,15 +115,14 @@ def _context_checker(
     rule = ContextRule(english if mixed else None, own, confusables, progress)
     sensitivity = options.get("sensitivity", 0.5)
     checker = Checker(rule, confusables, tokenizer, word_list, sensitivity, notes=notes)
-    if english:
-        checker.foreign = partial(among_foreign, english.lexicon)
-    if not typos:
-        return checker
     general, personal = english.lexicon if english else None, list(word_list)
     lexicons = [general] if general else []
-    if own:
+    if own and (typos or not general):
         lexicons.append(own.lexicon(general, personal, progress))
     elif personal:
         lexicons.append(Lexicon(lexicon_arrays(personal_entries(personal))))
     dictionary = Dictionary(lexicons, english=bool(english))
-    return replace(checker, typos=TypoFinder(dictionary, word_list, rule.weigh_typos))
+    checker.sureness = Sureness(dictionary, rule.speller)
+    if typos:
+        checker.typos = TypoFinder(dictionary, word_list, rule.weigh_typos)
+    return checker

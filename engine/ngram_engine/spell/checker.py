@@ -1,15 +1,16 @@
 """A spell checker: built once by `build_checker`, then run on any number of texts."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import compress
+from functools import partial
+from itertools import islice
 from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ngram_engine.runtime.arrays import F64, I64
+from ngram_engine.runtime.arrays import F64
 from ngram_engine.runtime.parallel import map_parts
 from ngram_engine.runtime.progress import Progress, silent
 from ngram_engine.spell.confusions.confusables import Confusables
@@ -17,15 +18,20 @@ from ngram_engine.spell.documents.batch import ACRONYM, MIXED, NAME, Batch
 from ngram_engine.spell.documents.pieces import Piece, batched, cut, cut_files
 from ngram_engine.spell.findings import Finding
 from ngram_engine.spell.scoring.choices import Choices
+from ngram_engine.spell.scoring.usage import Usage
 from ngram_engine.spell.scoring.verdicts import SURE, Found, Verdicts
 from ngram_engine.spell.word_list import WordList
 from ngram_engine.text.passages import Source
 from ngram_engine.text.tokenizer import Tokenizer
 
 if TYPE_CHECKING:
+    from ngram_engine.spell.judging.sureness import Sureness
     from ngram_engine.spell.typos.finder import TypoFinder
 
+_ROUND = 80  # batches that are held and counted together: some three million words
 _NAME_ODDS = 2.5  # log10, that a confusable word with unexplained capitals is a name
+
+_Checked = tuple[int, int, list[Finding]]  # a piece's offset, its sentences and its findings
 
 
 class Rule(Protocol):
@@ -43,7 +49,7 @@ class Checker:
     word_list: WordList
     sensitivity: float | None = None  # None: the likelier word wins, with no prior
     typos: "TypoFinder | None" = None
-    foreign: Callable[[Batch, I64], NDArray[np.bool_]] | None = None  # is a word in such text?
+    sureness: "Sureness | None" = None  # None: confidence alone decides
     notes: list[str] = field(default_factory=list)
 
     def check(self, text: str, progress: Progress = silent, *, file: str = "") -> list[Finding]:
@@ -77,7 +83,7 @@ class Checker:
 
     def _check(self, batches: Iterable[list[Piece]]) -> Iterator[Finding]:
         before = 0  # the file's sentences in earlier pieces
-        for results in map_parts(self._check_batch, batches):
+        for results in self._check_rounds(batches):
             for offset, sentences, findings in results:
                 before = before if offset else 0
                 for finding in findings:
@@ -85,17 +91,21 @@ class Checker:
                 yield from findings
                 before += sentences
 
-    def _check_batch(self, pieces: list[Piece]) -> list[tuple[int, int, list[Finding]]]:
-        document = Batch(pieces, self.tokenizer)
+    def _check_rounds(self, groups: Iterable[list[Piece]]) -> Iterator[list[_Checked]]:
+        """Words are counted before any is judged, a round at a time so that memory is bounded."""
+        unread = map_parts(partial(Batch, tokenizer=self.tokenizer), groups)
+        while batches := list(islice(unread, _ROUND)):
+            yield from map_parts(partial(self._check_batch, Usage(batches)), batches)
+
+    def _check_batch(self, usage: Usage, document: Batch) -> list[_Checked]:
+        pieces = document.pieces
         found: list[list[Finding]] = [[] for _ in pieces]
         everything = list(self._findings(document))
-        if self.foreign and (likely := [f for f in everything if f.finding.confidence >= SURE]):
-            for each in compress(
-                likely, self.foreign(document, np.array([f.word for f in likely]))
-            ):
-                each.finding.sure = False
-        for owner, _, finding in everything:
-            found[owner].append(finding)
+        likely = [each for each in everything if each.finding.confidence >= SURE]
+        if self.sureness and likely:
+            self.sureness.confirm(likely, document, usage)
+        for each in everything:
+            found[each.piece].append(each.finding)
         sentences = np.diff(document.sentence_bounds).tolist()
         return [
             (piece.offset, count, sorted(findings, key=lambda finding: finding.start))

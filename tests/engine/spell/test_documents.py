@@ -72,6 +72,7 @@ def test_memory_does_not_grow_with_the_text(english, write, monkeypatch, separat
     monkeypatch.setattr("ngram_engine.spell.documents.pieces.PIECE", 1 << 13)
     monkeypatch.setattr("ngram_engine.text.files.BLOCK_BYTES", 1 << 13)
     monkeypatch.setattr("ngram_engine.spell.checker.map_parts", map)
+    monkeypatch.setattr("ngram_engine.spell.checker._ROUND", 2)
 
     def peak(copies):
         path = write("long.txt", (PARAGRAPH + separator) * copies)

@@ -82,6 +82,33 @@ def test_restructured_text_keeps_its_alignment(sure, layout):
     assert sure(text, "a.md") == ["untill", "recieve", "occured"]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "They're numbers.",
+        "You're family.",
+        "I think they're friends. It's history now. Who's boss?",
+        "Hash the password with scrypt before you store it.",
+        "We trained a convnet on the pictures, and then a resnet.",
+        "Builds are faster with ccache, and we print the uint with pprint.",
+        "Write to the desktop-devel-list about it.",
+        "She worked as a fille de chambre in the hotel.",
+        "The compiler emits RESUMEE at the start of it.",
+        "It tests the sizeof the delegatee in a stringly typed way.",
+    ],
+)
+def test_a_term_or_a_sound_sentence_is_never_changed(sure, text):
+    assert not sure(text)
+
+
+def test_a_word_that_the_text_uses_again_and_again_is_its_term(sure):
+    things = "box", "letter", "boat", "key", "file", "note", "card", "book", "map", "coin"
+    sentences = [f"The machine will recieve the {thing}. " for thing in things]
+    assert sure("".join(sentences[:5])) == ["recieve"] * 5
+    assert sure(sentences[0] * 12) == ["recieve"] * 12
+    assert sure("".join(sentences)) == []
+
+
 def test_a_suggestion_with_next_to_no_chance_is_withheld(english):
     (finding,) = english.check("We frobnicate the list.")
     assert (finding.suggestion, finding.confidence) == ("", 0) and len(finding.candidates) > 1

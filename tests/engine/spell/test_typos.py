@@ -4,6 +4,7 @@ from ngram_engine import Sentences
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.spell.building import build_checker
 from ngram_engine.spell.word_list import WordList
+from tests.benchmarks.spelling_sets import holbrook
 
 
 @pytest.mark.parametrize(
@@ -48,6 +49,21 @@ def test_context_ranks_the_candidates(found):
 )
 def test_what_is_not_a_typo_is_left_alone(found, text):
     assert found(text) == []
+
+
+@pytest.mark.parametrize(
+    "word", ["capsise", "resised", "downsising", "clustre", "delimitre", "stingrey", "moulten"]
+)
+def test_a_british_rule_applies_only_to_the_part_that_it_is_for(found, word):
+    assert [wrong for wrong, _ in found(f"We saw the {word} there.")] == [word]
+    assert found("We emphasise and tokenise the discoloured millilitre.") == []
+
+
+def test_quality_on_holbrook(corpora, english):
+    text, mistakes = holbrook()
+    first = {(f.line, f.column): f.suggestion.lower() for f in english.check(text)}
+    right = sum(first.get((each.line, each.column)) == each.right.lower() for each in mistakes)
+    assert right / len(mistakes) >= 0.385
 
 
 def test_recurring_in_the_checked_text_proves_nothing(found):

@@ -21,6 +21,7 @@ _UNCOUNTED = 10**-8.7  # the probability of a listed word that no source has met
 _COMMON = 10**-6.3  # from here on, a word in a larger list is as good as a dictionary's
 _WORTH_SUGGESTING = 10**-7.6
 _SET_PHRASE = -5.3  # log10 probability
+_MADE_FROM_NAME = re.compile(r"niz(?:e[ds]?|ing|ation)$")  # Americanize; other names never change
 _WORD = re.compile(r"[a-z]+(?:'[a-z]+)?")
 
 
@@ -47,9 +48,11 @@ def english_entries(model: LanguageModel, progress: Progress) -> list[Entry]:
         zip(model.vocabulary.words(), (10.0 ** model.log_probs[0]).tolist(), strict=True)
     )
     named = re.findall(r"(?m)^[a-z']+(?= )", pronounced.read_text("utf-8"))
-    british = british_spellings([word for word in spelled if "'" not in word], written, progress)
     terms = re.sub(r"#.*", "", extra.read_text("utf-8")).split()
     plurals = {term + "s" for term in terms if not term.endswith(("s", "y"))}
+    american = [word for word in (*spelled.values(), *terms) if word.isalpha() and word.islower()]
+    american += filter(_MADE_FROM_NAME.search, spelled)
+    british = british_spellings(american, written, progress)
     # A form made by rule may be no real word, so it is suggested only if books use it.
     unsuggested |= {*british, *plurals} - spelled.keys() - written.keys()
     spelled = {word: word for word in (*british, *terms, *plurals)} | spelled

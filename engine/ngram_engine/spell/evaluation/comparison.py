@@ -58,7 +58,7 @@ def judge(
     for pieces in batched(cut(name, [text], splitter), len(text), progress) if len(misses) else ():
         document = Batch(pieces, splitter)
         words = document.words_at(*misses.T)
-        for owner, line, column, _, _, start, end in document.places(words, words + 1):
+        for owner, line, column, _, _, start, end, _ in document.places(words, words + 1):
             start, end = pieces[owner].offset + start, pieces[owner].offset + end
             outcomes.append(Outcome("miss", line, column, start, end, text[start:end], ""))
         misses[:, 0] -= document.sentence_bounds[-1]

@@ -61,6 +61,7 @@ class ContextRule:
         progress: Progress,
     ) -> None:
         self._english, self._own = english, own
+        self.speller = next(each.speller for each in (english, own) if each)
         self._cues = self._own_classes = None
         # The user's text has its say on the sets that it has met. On others, `fallback` holds.
         self._mix = self.fallback = _ENGLISH_ONLY if english else _MODEL_ONLY

@@ -30,7 +30,9 @@ class OwnModel:
     ) -> None:
         if model.tokenizer.unit != "word":
             message = "this is a model of characters. Train one with --unit word."
-            raise NgramError(message, path=model.origin and model.origin.path, setting="model")
+            raise NgramError(
+                message, path=model.origin.path if model.origin else None, setting="model"
+            )
         self.speller = Speller(model)
         self._counts, self._sample = counts, sample
 

@@ -1,5 +1,6 @@
 """Places in a document, each with the words that might stand there."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,6 +21,14 @@ class Choices:
     bounds: I64
     options: I64  # of each row, as an index in `phrases`
     phrases: list[str]
+
+    @classmethod
+    def of_pairs(
+        cls, starts: I64, stops: I64, written: Sequence[str], others: Sequence[str]
+    ) -> "Choices":
+        """Sites with one alternative each."""
+        phrases = [phrase for pair in zip(written, others, strict=True) for phrase in pair]
+        return cls(starts, stops, 2 * np.arange(len(starts) + 1), np.arange(len(phrases)), phrases)
 
     def by_row(self, by_site: np.ndarray) -> np.ndarray:
         return np.repeat(by_site, np.diff(self.bounds))

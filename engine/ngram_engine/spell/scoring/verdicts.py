@@ -18,7 +18,8 @@ _HOPELESS = 0.02  # the confidence below which a typo gets no suggestion
 
 class Found(NamedTuple):
     piece: int
-    word: int  # in the document
+    start: int  # in the batch's words
+    stop: int
     finding: Finding
 
 
@@ -53,7 +54,8 @@ class Verdicts:
         curly = [piece.text.count("’") > piece.text.count("'") for piece in document.pieces]
         doubted_parts = [parts[site] for site in sites.tolist()] if parts else None
         places = document.places(choices.starts[sites], choices.stops[sites], doubted_parts)
-        evidence, words = _Kept(self, sites), choices.starts[sites].tolist()
+        evidence = _Kept(self, sites)
+        spans = np.column_stack([choices.starts, choices.stops])[sites].tolist()
         for number, place in enumerate(places):
             owner, line, column, sentence, token, start, end, word = place
             piece, confidence, option = document.pieces[owner], confidences[number], options[number]
@@ -62,7 +64,12 @@ class Verdicts:
             sure = confidence >= SURE and piece.may_replace(start, end, suggestion)
             explain = partial(evidence.candidates, number, word, curly[owner])
             what = word, suggestion, self.kind, confidence, sure
-            yield Found(owner, words[number], Finding(piece.file, *where, *what, explain))
+            yield Found(
+                owner,
+                spans[number][0],
+                spans[number][1],
+                Finding(piece.file, *where, *what, explain),
+            )
 
 
 class _Kept:

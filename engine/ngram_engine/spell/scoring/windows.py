@@ -112,6 +112,14 @@ class Windows:
     def in_context(self) -> F64:
         return self.score(lambda ids: self._model.score_ids(ids)[0])
 
+    def after_what_precedes(self) -> F64:
+        """log10 P(the row's tokens | those before)."""
+        scores = np.zeros(len(self._lengths))
+        for rows, ids in self._groups:
+            each = self._model.score_ids(ids.ravel())[0].reshape(ids.shape)
+            scores[rows] = np.maximum(each[:, self._reach : -self._reach], FLOOR).sum(1)
+        return scores
+
     def alone(self) -> F64:
         """log10 P(the row's tokens), out of context."""
         scores = np.zeros(len(self._lengths))

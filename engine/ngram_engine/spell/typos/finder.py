@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -11,16 +10,14 @@ from numpy.typing import NDArray
 
 from ngram_engine.runtime.arrays import F64, I64, U8
 from ngram_engine.runtime.runs import bounds_of, spread
-from ngram_engine.spell.documents.batch import ACRONYM, LOWER, NAME, OPENING, SHOUTED, Batch
+from ngram_engine.spell.documents.batch import ACRONYM, LOWER, OPENING, SHOUTED, Batch
 from ngram_engine.spell.documents.words import without_ending
-from ngram_engine.spell.findings import Finding
 from ngram_engine.spell.scoring.choices import Choices
 from ngram_engine.spell.scoring.verdicts import Found, Verdicts
 from ngram_engine.spell.typos.compounds import PREFIXES
 from ngram_engine.spell.typos.dictionary import Dictionary, Readings
 from ngram_engine.spell.typos.letters import LONGEST
 from ngram_engine.spell.typos.lexicon import Standing
-from ngram_engine.spell.typos.slips import Fix, slips_among
 from ngram_engine.spell.word_list import WordList
 
 _ENGLISH = re.compile(r"[a-z]+(?:'[a-z]+)?(?:-[a-z]+(?:'[a-z]+)?)*")
@@ -58,34 +55,7 @@ class TypoFinder:
         flagged = (verdicts.log_odds > threshold) & (np.diff(choices.bounds) > 1)
         if self.dictionary.english and threshold <= 0:
             flagged |= _unvouched(document, suspects, verdicts)
-        found = list(verdicts.findings(document, flagged, suspects.parts))
-        self._keep_sure_of_slips(document, suspects, flagged, [each.finding for each in found])
-        yield from found
-
-    def _keep_sure_of_slips(
-        self,
-        document: Batch,
-        suspects: Suspects,
-        flagged: NDArray[np.bool_],
-        found: list[Finding],
-    ) -> None:
-        choices, readings, which, shapes, _ = suspects
-        named = (shapes != LOWER) | document.caseless(choices.starts)
-        # Capitals on the next word too make a name of both, however plain the slip looks.
-        opens_name = (shapes == OPENING) & (document.shapes[choices.stops] == NAME)
-        for finding in compress(found, opens_name[flagged]):
-            finding.sure = False
-        fixes = []
-        for finding, at, name in zip(found, which[flagged], named[flagged].tolist(), strict=True):
-            if finding.sure:
-                meant, standing = (
-                    finding.suggestion.lower().replace("’", "'"),
-                    readings.standings[at],
-                )
-                fixes.append((finding, Fix(readings.words[at], meant, int(standing), name)))
-        slips = slips_among({fix for _, fix in fixes}, self.dictionary)
-        for finding, fix in fixes:
-            finding.sure = fix in slips
+        yield from verdicts.findings(document, flagged, suspects.parts)
 
     def suspects(self, document: Batch, taken: NDArray[np.bool_]) -> Suspects | None:
         spellings, types = document.words.spellings, document.words.types

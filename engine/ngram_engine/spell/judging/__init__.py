@@ -1,0 +1,1 @@
+"""From doubts to findings, and which of those may be applied unseen."""

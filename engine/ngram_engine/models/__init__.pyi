@@ -11,6 +11,7 @@ from .count_tables import statistics_of as statistics_of
 from .estimation import estimate as estimate
 from .generation import generate as generate
 from .language_model import LanguageModel as LanguageModel
+from .loading import format_to_save as format_to_save
 from .loading import load_model as load_model
 from .loading import save_model as save_model
 from .prediction import TokenScore as TokenScore
@@ -18,9 +19,11 @@ from .prediction import next_words as next_words
 from .prediction import probability as probability
 from .prediction import score_tokens as score_tokens
 from .prediction import surprisal as surprisal
-from .scoring import LineScores as LineScores
-from .scoring import Score as Score
+from .scores import DocumentScores as DocumentScores
+from .scores import LineScores as LineScores
+from .scores import Score as Score
 from .scoring import score as score
+from .scoring import score_documents as score_documents
 from .scoring import score_lines as score_lines
 from .scoring import score_sentences as score_sentences
 from .scoring import sum_between as sum_between
@@ -30,3 +33,4 @@ from .smoothers import check_cutoff as check_cutoff
 from .training import CountedCorpus as CountedCorpus
 from .training import count_corpus as count_corpus
 from .training import train as train
+from .unknown_words import with_notes as with_notes

@@ -6,9 +6,10 @@ from typing import NamedTuple, Unpack
 
 from ngram_engine.counts.counting import check_order
 from ngram_engine.models.language_model import LanguageModel
-from ngram_engine.models.scoring import Score
+from ngram_engine.models.scores import Score
 from ngram_engine.models.smoothers import SMOOTHERS, Smoothing
 from ngram_engine.models.training import CountingOptions, count_corpus
+from ngram_engine.models.unknown_words import with_notes
 from ngram_engine.runtime.arrays import U32
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.parallel import map_ranges, ranges
@@ -48,8 +49,8 @@ def compare(
     for order in sorted(set(orders)):
         for smoothing in chosen:
             model = counted.model(smoothing, order, progress)
-            notes = model.training.notes if model.training else []
-            yield Comparison(smoothing.name, order, _score(model, ids, progress), notes)
+            total = with_notes(_score(model, ids, progress), model)
+            yield Comparison(smoothing.name, order, total, model.notes)
 
 
 def _score(model: LanguageModel, ids: U32, progress: Progress) -> Score:

@@ -27,9 +27,10 @@ def corpus_statistics(
     **options: Unpack[CountingOptions],
 ) -> CountStatistics:
     """Count a corpus and summarise one order. With `out`, write the three files there."""
-    sources = list_files(corpus)
+    given = [corpus] if isinstance(corpus, str | Path) else list(corpus)
+    sources = list_files(given)
     for name in (NGRAMS, FREQUENCIES, GOOD_TURING) if out else ():
-        refuse_overwrite(Path(out or "", name), sources)
+        refuse_overwrite(Path(out or "", name), [*given, *sources])
     counted = count_corpus(sources, order, progress=progress, **options)
     statistics = statistics_of(counted, cutoff)
     if out:

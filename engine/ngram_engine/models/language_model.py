@@ -28,7 +28,6 @@ class Training:
     sentences: int
     frequencies: list[Frequencies]  # by order, before pruning
     commonest: list[U32]  # by order: rows of word ids and then a count
-    notes: list[str]
 
 
 @dataclass(eq=False)
@@ -41,6 +40,7 @@ class LanguageModel:
     log_probs: list[F32] = field(repr=False)  # log10 P(last word | the others), by level and node
     backoffs: list[F32] = field(repr=False)  # log10 weight as a context; none at the top level
     training: Training | None = field(default=None, repr=False)
+    notes: list[str] = field(default_factory=list)  # what was odd about its corpus or its file
     origin: Origin | None = None
 
     @property

@@ -38,7 +38,7 @@ def write_model(model: LanguageModel, path: StrPath, progress: Progress) -> None
             "smoothing": asdict(training.smoothing),
             "tokens": training.tokens,
             "sentences": training.sentences,
-            "notes": training.notes,
+            "notes": model.notes,
         }
         for k, frequencies in enumerate(training.frequencies, 1):
             arrays[f"frequencies{k}"] = np.array([*frequencies.items()], np.uint32).reshape(-1)
@@ -56,11 +56,12 @@ def read_model(file: BinaryIO, path: StrPath, progress: Progress) -> LanguageMod
         sizes = list(enumerate(trie.sizes, 1))
         log_probs = [_logs(arrays, f"log_probs{k}", n, LARGEST_LOG_PROB) for k, n in sizes]
         backoffs = [_logs(arrays, f"backoffs{k}", n, np.finfo("f").max) for k, n in sizes[:-1]]
-        training = None
+        training, notes = None, []
         if "training" in header:
             training = _training(header["training"], arrays, order, len(vocabulary))
+            notes = list(map(str, header["training"]["notes"]))
         tokenizer = Tokenizer(**header["tokenizer"])
-        return LanguageModel(vocabulary, tokenizer, trie, log_probs, backoffs, training)
+        return LanguageModel(vocabulary, tokenizer, trie, log_probs, backoffs, training, notes)
 
 
 def _logs(arrays: Arrays, name: str, length: int, largest: Any) -> F32:
@@ -79,5 +80,4 @@ def _training(saved: dict[str, Any], arrays: Arrays, order: int, words: int) -> 
         frequencies.append(dict(pairs.tolist()))
         commonest.append(rows)
     totals = int(saved["tokens"]), int(saved["sentences"])
-    notes = list(map(str, saved["notes"]))
-    return Training(Smoothing(**saved["smoothing"]), *totals, frequencies, commonest, notes)
+    return Training(Smoothing(**saved["smoothing"]), *totals, frequencies, commonest)

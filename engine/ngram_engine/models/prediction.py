@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ngram_engine.models.language_model import LanguageModel
-from ngram_engine.models.scoring import BITS_PER_DIGIT
+from ngram_engine.models.scores import BITS_PER_DIGIT
 from ngram_engine.runtime.arrays import F64, U32
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.parallel import Workers, map_parts
 from ngram_engine.runtime.progress import Progress, silent
-from ngram_engine.text.passages import Passage, Source, read_passages
+from ngram_engine.text.passages import Passage, Source, check_texts, read_passages
 from ngram_engine.text.tokenizer import SPACE_TOKEN
 from ngram_engine.text.vocabulary import BOS, MISSING, RESERVED, UNK
 
@@ -47,8 +47,9 @@ class Probability(NamedTuple):
 
 
 def surprisal(model: LanguageModel, text: str) -> list[TokenScore]:
-    """Score every token of a string, `</s>` included."""
-    return _surprisal(model, Passage(text))
+    """Score every token of a string, `</s>` included. A blank string is the empty sentence."""
+    (text,) = check_texts([text])
+    return _surprisal(model, Passage(text)) or _surprisal(model, Passage("<s>", stream=True))
 
 
 def _surprisal(model: LanguageModel, passage: Passage) -> list[TokenScore]:

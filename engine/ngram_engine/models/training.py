@@ -65,8 +65,10 @@ class CountedCorpus:
         if prunes:
             trie, estimated = prune(counts, estimated, *settings)
         log_probs, backoffs, notes = estimated
-        training = Training(smoothing, tokens, sentences, frequencies, top, notes)
-        return LanguageModel(self.vocabulary, self.tokenizer, trie, log_probs, backoffs, training)
+        training = Training(smoothing, tokens, sentences, frequencies, top)
+        return LanguageModel(
+            self.vocabulary, self.tokenizer, trie, log_probs, backoffs, training, notes
+        )
 
 
 class CountingOptions(TypedDict, total=False):

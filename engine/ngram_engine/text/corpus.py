@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
 from ngram_engine.runtime.arrays import U32
 from ngram_engine.runtime.errors import NgramError
-from ngram_engine.runtime.outputs import refuse_overwrite, write_text
+from ngram_engine.runtime.outputs import check_output, output_file
 from ngram_engine.runtime.parallel import map_parts, map_ranges, ranges
 from ngram_engine.runtime.progress import Progress, Step, silent
 from ngram_engine.runtime.workspace import IN_MEMORY, Workspace
@@ -18,6 +19,7 @@ from ngram_engine.text.token_limit import check_tokens
 from ngram_engine.text.tokenizer import Tokenizer
 from ngram_engine.text.vocabulary import EOS, RESERVED, Vocabulary
 
+_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 _COPIED = 1 << 24  # ids between two chances to cancel
 
 
@@ -87,21 +89,25 @@ def write_token_stream(
     *,
     tokenizer: str = "prose",
     encoding: str = "utf-8",
+    force: bool = True,
     progress: Progress = silent,
 ) -> tuple[int, int]:
-    """Write one token a line, sentences between `<s>` and `</s>`. Gives (tokens, sentences)."""
-    sources, splitter = list_files(text), Tokenizer(tokenizer)
-    refuse_overwrite(output, sources)
-    lines = sentences = 0
+    """Write one token a line, sentences between `<s>` and `</s>`. Gives (tokens, sentences).
 
-    def pieces() -> Iterable[str]:
-        nonlocal lines, sentences
-        passages = read_passages(sources, encoding, progress, "Tokenising")
+    Without `force`, the output replaces only a token stream or an empty file.
+    """
+    given = [text] if isinstance(text, str | Path) else list(text)
+    sources, splitter = list_files(given), Tokenizer(tokenizer)
+    check_output(output, [*given, *sources], writes="tokens", force=force)
+    passages = read_passages(sources, encoding, progress, "Tokenising")
+    lines = sentences = 0
+    with output_file(output) as file:
         for words in map_parts(lambda p: splitter.split(p.text, stream=p.stream).words(), passages):
             lines, sentences = lines + len(words), sentences + words.count(RESERVED[EOS])
-            yield "\n".join([*words, ""])
+            block = "\n".join([*words, ""])
+            if file.isatty():  # a token may hold an escape sequence
+                block = _CONTROL.sub("\N{REPLACEMENT CHARACTER}", block)
+            file.write(block.encode())
         if not lines:
             raise no_text(sources)
-
-    write_text(output, pieces())
     return lines - 2 * sentences, sentences

@@ -1,5 +1,6 @@
 """Many files as one run of evenly sized passages, each of whole sentences."""
 
+import reprlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, groupby
@@ -26,11 +27,30 @@ class Sentences:
     lines: str | Iterable[str | Iterable[str]]
 
     def texts(self) -> Iterator[str]:
-        for line in [self.lines] if isinstance(self.lines, str) else self.lines:
-            yield line if isinstance(line, str) else " ".join(line)
+        for number, line in enumerate([self.lines] if isinstance(self.lines, str) else self.lines):
+            try:
+                text = line if isinstance(line, str) else " ".join(line)
+            except TypeError:
+                raise _not_text(number, line) from None
+            yield text
 
 
 Source = Paths | Sentences
+
+
+def check_texts(texts: Iterable[str]) -> list[str]:
+    """A caller's texts as a list, refusing the None or NaN that a table has for an empty cell."""
+    listed = [texts] if isinstance(texts, str) else list(texts)
+    if not set(map(type, listed)) <= {str}:
+        for number, text in enumerate(listed):
+            if not isinstance(text, str):
+                raise _not_text(number, text)
+    return listed
+
+
+def _not_text(number: int, value: object) -> NgramError:
+    cause = f"the text at index {number} is {reprlib.repr(value)}, not a string."
+    return NgramError(cause, 'Drop the missing texts, or replace them with "".')
 
 
 def read_passages(

@@ -10,9 +10,13 @@ from ngram_engine.runtime.arrays import I32, U8, U32, Out
 from ngram_engine.runtime.kernels import helper, index, kernel, load_eight, trailing_zeros, wide
 
 OPEN, CLOSE = -2, -1
+BOS_BYTES = int.from_bytes(b"<s>", "little")
+EOS_BYTES = int.from_bytes(b"</s>", "little")
+TAB, LINE_FEED, SPACE_BYTE = b"\t\n "
+# Sets of separators, with a bit for each byte. A form feed may be part of an ARPA word.
+WHITE_SPACE = sum(1 << byte for byte in b" \t\n\r\f\v")
+ARPA_SPACE = sum(1 << byte for byte in b" \t\n\r")
 _EACH_BYTE = 0x0101010101010101
-_BOS_BYTES = int.from_bytes(b"<s>", "little")
-_EOS_BYTES = int.from_bytes(b"</s>", "little")
 
 
 def room(size: int) -> tuple[U32, U32, I32]:
@@ -35,35 +39,37 @@ def put(starts: U32, stops: U32, ids: I32, count: int, start: int, stop: int, id
 
 
 @helper
-def _is_space(byte: int) -> bool:
-    return (byte == 32) | ((byte >= 9) & (byte <= 13))
+def is_space(byte: int, separators: int = WHITE_SPACE) -> bool:
+    return (byte <= SPACE_BYTE) & (separators >> (byte & 63) & 1 != 0)
 
 
 @kernel
-def split_whitespace(data: U8, size: int, starts: Out[U32], stops: Out[U32], ids: Out[I32]) -> int:
+def split_whitespace(
+    data: U8, size: int, separators: int, starts: Out[U32], stops: Out[U32], ids: Out[I32]
+) -> int:
     """A line is a sentence, unless it is blank. `data[size - 1]` is a line end."""
     count = i = 0
     while i < size:
-        if _is_space(data[i]):
+        if is_space(data[i], separators):
             i += 1
             continue
         count = put(starts, stops, ids, count, i, i, OPEN)
         start = i
         while True:
-            # Eight bytes at a time: the lowest flag is the first byte under 0x21.
+            # Eight bytes at a time: the lowest flag is the first byte that is a space or lower.
             eight = load_eight(data, i)
-            flags = (eight - 0x21 * _EACH_BYTE) & ~eight & _EACH_BYTE << 7
+            flags = (eight - (SPACE_BYTE + 1) * _EACH_BYTE) & ~eight & _EACH_BYTE << 7
             if not flags:
                 i += 8
                 continue
             i += trailing_zeros(flags) >> 3
             byte = data[index(i)]
             i += 1
-            if _is_space(byte):
+            if is_space(byte, separators):
                 if i - 1 > start:
                     count = put(starts, stops, ids, count, start, i - 1, 0)
                 start = i
-                if byte == 10:
+                if byte == LINE_FEED:
                     break
         count = put(starts, stops, ids, count, stops[count - 1], stops[count - 1], CLOSE)
     return count
@@ -75,15 +81,15 @@ def split_stream(data: U8, size: int, starts: Out[U32], stops: Out[U32], ids: Ou
     count = i = 0
     inside = False
     while i < size:
-        if _is_space(data[i]):
+        if is_space(data[i]):
             i += 1
             continue
         start = stop = i
-        while data[i] != 10:
+        while data[i] != LINE_FEED:
             i += 1
-            stop = stop if _is_space(data[i - 1]) else i
-        opens = stop - start == 3 and load_eight(data, start) & 0xFFFFFF == _BOS_BYTES
-        closes = stop - start == 4 and load_eight(data, start) & 0xFFFFFFFF == _EOS_BYTES
+            stop = stop if is_space(data[i - 1]) else i
+        opens = stop - start == 3 and load_eight(data, start) & 0xFFFFFF == BOS_BYTES
+        closes = stop - start == 4 and load_eight(data, start) & 0xFFFFFFFF == EOS_BYTES
         if inside and (opens or closes):
             count = put(starts, stops, ids, count, start, start, CLOSE)
             inside = False
@@ -117,7 +123,7 @@ def split_characters(
             continue
         gap = wide(word_stops[word - 1])
         if gap < i and not word_ids[word - 1]:
-            data[gap] = 32
+            data[gap] = SPACE_BYTE
             count = put(starts, stops, ids, count, gap, gap + 1, 0)
         while i < stop:
             start = i

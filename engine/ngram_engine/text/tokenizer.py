@@ -11,6 +11,7 @@ from ngram_engine.runtime.arrays import I32, I64, U8, U32
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.text import spans
 from ngram_engine.text.character_classes import EXTEND, classify
+from ngram_engine.text.markers import unmark
 from ngram_engine.text.prose import split_prose
 from ngram_engine.text.vocabulary import BOS, EOS, PADDING, RESERVED, Vocabulary
 
@@ -74,8 +75,14 @@ class Tokenizer:
     def split(self, text: str, *, stream: bool = False) -> Tokens:
         """Tokenise lines of text or, with `stream`, the lines of a token stream."""
         buffer = bytearray(text, "utf-8", "replace")
-        buffer += b"\n"[text.endswith("\n") :] + bytes(PADDING)
-        data, size = np.frombuffer(buffer, np.uint8), len(buffer) - PADDING
+        if not text.endswith("\n"):
+            buffer += b"\n"
+        size = len(buffer)
+        buffer += bytes(PADDING)
+        written = data = np.frombuffer(buffer, np.uint8)
+        if not stream and b">" in buffer:
+            data = written.copy()
+            unmark(data, size)
         prose = self.name == "prose"
         classes = classify(data) if prose else data
         found = spans.room(size)
@@ -84,7 +91,7 @@ class Tokenizer:
         elif prose:
             count = split_prose(data, classes, size, *found)
         else:
-            count = spans.split_whitespace(data, size, *found)
+            count = spans.split_whitespace(data, size, spans.WHITE_SPACE, *found)
         if self.unit == "character":
             continues = (classes == EXTEND if prose else data & 0xC0 == 0x80).view(np.uint8)
             words, found = spans.first(count, *found), spans.room(size)
@@ -93,7 +100,7 @@ class Tokenizer:
         del found
         types = Vocabulary((), room=min(count // 6, 1 << 16) if self.unit == "word" else 128)
         types.encode_spans(data, starts, stops, indices.view(np.uint32), add=True)
-        return Tokens(self._spell(types.listing.tobytes(), stream), indices, starts, stops, data)
+        return Tokens(self._spell(types.listing.tobytes(), stream), indices, starts, stops, written)
 
     def split_texts(self, texts: Sequence[str]) -> tuple[Tokens, I64]:
         """Tokenise many texts at once. Text i holds tokens `bounds[i]` up to `bounds[i + 1]`."""

@@ -13,6 +13,7 @@ from ngram_engine import (
     export_arpa,
     generate,
     load_model,
+    next_words,
     score,
     score_sentences,
     train,
@@ -90,15 +91,44 @@ def test_missing_unknown_word_and_zero_weights(write):
     assert score_sentences(model, TEXTS) == pytest.approx([SCORES[0], -math.inf])
 
 
-def test_only_ascii_space_separates_words(write):
-    model = load_model(write("m.arpa", ARPA.replace("dog", "hot\u3000dog")))
-    assert score_sentences(model, ["cat hot\u3000dog"]) == pytest.approx(SCORES[:1])
+@pytest.mark.parametrize("word", ["hot\u3000dog", "hot\fdog", "\v", "\x1c\x85"])
+def test_words_are_separated_as_in_kenlm(write, word):
+    model = load_model(write("m.arpa", ARPA.replace("dog", word)))
+    assert next_words(model, "cat", 1) == [(word, pytest.approx(10**-0.2))]
+
+
+@pytest.mark.parametrize("header", [("1=5", "1=6"), ("1=5", "1=4"), ("2=2", "2=3")])
+def test_a_whole_file_with_a_miscounted_header_is_read_with_a_note(write, cli, header):
+    path = write("m.arpa", ARPA.replace(*header))
+    assert score_sentences(load_model(path), TEXTS) == pytest.approx(SCORES)
+    status, _, err = cli("score", path, write("text", "cat dog"))
+    assert status == 0 and "header promises" in err
+
+
+def test_irstlm_intermediate_probabilities_are_interpolated(write):
+    model = load_model(write("m.ilm", "iARPA\n\n" + ARPA.replace("-0.2\t", "-0.6\t")))
+    assert dict(next_words(model, "cat"))["dog"] == pytest.approx(10**-0.6 + 10 ** (-0.125 - 1))
+
+
+@pytest.mark.parametrize("tokenizer", ["prose", "whitespace"])
+@pytest.mark.parametrize("unit", ["word", "character"])
+def test_the_file_records_its_tokenizer(tmp_path, tokenizer, unit):
+    model, path = (
+        train(Sentences("Red fish, blue."), tokenizer=tokenizer, unit=unit),
+        tmp_path / "m",
+    )
+    export_arpa(model, path)
+    assert load_model(path).tokenizer == model.tokenizer
+    assert load_model(path, tokenizer="whitespace").tokenizer.name == "whitespace"
+    assert path.read_text().startswith(("#", "\\data"))  # all that KenLM passes over
 
 
 @pytest.mark.parametrize(
     ("saved", "cause"),
     [
-        (ARPA[: ARPA.index("-0.2\t")], "promises 2 2-grams"),
+        (ARPA[: ARPA.index("-0.2\t")], "cut short"),
+        (ARPA.replace("2=2", "2=9"), "promises 9 2-grams"),
+        ("qARPA 2 256 256\n" + ARPA, "quantised"),
         (ARPA.replace("\\end\\", ""), "cut short"),
         (ARPA.replace("cat dog", "cat emu"), "line 14: 'emu' is not among"),
         (ARPA.replace("cat dog", "<s> cat"), "listed twice"),
@@ -154,7 +184,7 @@ def test_markers_in_text_and_spaces_survive(tmp_path, unit):
     export_arpa(model, tmp_path / "m.arpa")
     entries, _ = parse((tmp_path / "m.arpa").read_text())
     assert len(entries) == sum(model.ngrams)
-    reread = load_model(tmp_path / "m.arpa", unit=unit)
+    reread = load_model(tmp_path / "m.arpa")
     assert score_sentences(reread, lines) == pytest.approx(score_sentences(model, lines), abs=1e-5)
 
 
@@ -165,7 +195,7 @@ def test_unigrams_get_the_second_order_that_kenlm_needs(tmp_path):
 
 def test_another_encoding_is_converted_as_the_error_says(write, cli, tmp_path):
     path = write("model.arpa", ARPA.replace("dog", "dög").encode("latin-1"))
-    with pytest.raises(NgramError, match=r"line 10: .* export FILE -o model.ngram --encoding"):
+    with pytest.raises(NgramError, match=r"line 10: .* export it as a model file"):
         load_model(path)
     cli("export", path, "-o", tmp_path / "model.ngram", "--encoding", "latin-1")
     assert score_sentences(load_model(tmp_path / "model.ngram"), ["cat dög"]) == pytest.approx(

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ngram_engine import (
+    NgramError,
     Sentences,
     generate,
     next_words,
@@ -16,6 +17,7 @@ from ngram_engine import (
     surprisal,
     train,
 )
+from ngram_engine.models import score_documents
 from ngram_engine.models.smoothers import SMOOTHERS
 from tests.engine.models import reference
 
@@ -36,8 +38,54 @@ def test_every_way_of_scoring_agrees(model, write, tiny_parts):
     assert [n for batch in batches for n in batch.tokens] == [10, 0, 0, 3]
     total = score(model, path)
     assert (total.tokens, total.oov) == (13, 3)
-    assert total.perplexity == pytest.approx(10 ** (-sum(by_token) / 13))
+    assert total.perplexity == pytest.approx(10 ** (-(by_token[0] + by_token[3]) / 13))
     assert total.cross_entropy == pytest.approx(math.log2(total.perplexity))
+
+
+def test_documents_are_scored_as_files_are(model, monkeypatch):
+    monkeypatch.setattr("ngram_engine.models.scoring._PART_CHARACTERS", 9)
+    texts = ["The cat sat.\n\nAn emu ran.", " ", "a dog", "<s> a dog </s>"]
+    found = score_documents(model, iter(texts))
+    each = [score(model, Sentences(text)) for text in texts if text.strip()]
+    assert found.perplexities[[0, 2, 3]] == pytest.approx([one.perplexity for one in each])
+    assert math.isnan(found.perplexities[1])
+    assert (found.tokens.tolist(), found.oov.tolist()) == ([10, 0, 3, 3], [4, 0, 0, 0])
+    assert found.total.perplexity == pytest.approx(score(model, Sentences(texts)).perplexity)
+    assert score_documents(model, []).tokens.tolist() == []
+
+
+@pytest.mark.parametrize("texts", [[""], [" \t"], ["<s> </s>"], ["", "the cat"]])
+def test_the_empty_sentence_has_a_probability(model, texts):
+    expected = probability(model, "</s>", "<s>").probability
+    assert 10 ** score_sentences(model, texts)[0] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("missing", [None, math.nan, 7, b"bytes"])
+def test_a_missing_text_is_named(model, missing):
+    texts = ["the cat", missing]
+    for call in (
+        lambda: score_sentences(model, texts),
+        lambda: score(model, Sentences(texts)),
+        lambda: train(Sentences([["the"], ["cat", missing]])),
+    ):
+        with pytest.raises(NgramError, match=r"index 1 is .*not a string"):
+            call()
+
+
+@pytest.mark.parametrize(
+    ("corpus", "text", "cause"),
+    [
+        ("THE CAT SAT", "the cat sat", "in capitals"),
+        ("the cat sat", "THE CAT SAT", "in lower case"),
+        ("t h e c a t", "the cat sat", "single characters"),
+        ("The cat Sat", "le chat dort", "another language"),
+    ],
+)
+def test_mostly_unknown_text_is_explained(corpus, text, cause):
+    model = train(Sentences(corpus), tokenizer="whitespace")
+    (note,) = score(model, Sentences(text)).notes
+    assert "not comparable" in note and cause in note
+    assert not score(model, Sentences(f"{corpus} emu")).notes
 
 
 def test_a_string_may_hold_line_ends(model):

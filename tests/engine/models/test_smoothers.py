@@ -55,7 +55,7 @@ def test_katz_matches_the_formula():
     lines = [" ".join(draw.choices(words, weights, k=8)) for _ in range(410)]
     smoothing = Smoothing("good-turing", cutoff=2)
     model, expected = trained(lines[10:], 3, smoothing), Reference(lines[10:], 3, smoothing)
-    assert model.training.notes == []
+    assert model.notes == []
     for line in lines[:12]:
         assert probs(model, line) == pytest.approx(expected.sentence_probs(line), rel=1e-4)
 
@@ -103,7 +103,7 @@ def test_pruning_drops_rare_ngrams_and_still_sums_to_one(tiny_parts, lines, name
 
 def test_tiny_corpus_states_its_fallback():
     model = trained(["red fish", "blue fish"], 3)
-    assert "fallback discounts (0.5, 1, 1.5)" in model.training.notes[0]
+    assert "fallback discounts (0.5, 1, 1.5)" in model.notes[0]
     scores = score_sentences(model, ["red fish", "red whale"])
     assert scores == pytest.approx([-0.636388, -2.756962], abs=1e-6)
     assert score(model, Sentences(["red whale"])).oov == 1

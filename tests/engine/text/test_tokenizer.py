@@ -53,6 +53,7 @@ def test_whitespace_matches_a_regular_expression(text):
 
 @given(awkward)
 def test_prose_loses_nothing_and_knows_where_each_token_is(text):
+    text = re.sub("</?s>", "<b>", text)  # a marker may be no token
     tokenizer = Tokenizer()
     tokens = tokenizer.split(text)
     starts, stops = map(tokens.character_offsets, (tokens.starts, tokens.stops))
@@ -66,7 +67,7 @@ def test_prose_loses_nothing_and_knows_where_each_token_is(text):
     assert re.fullmatch(r"(\(w+\))*", shape)
 
 
-@pytest.mark.parametrize("text", ["a\n" * 50, "! " * 50, "a。" * 50, "! #" * 50, "<s>\n" * 50])
+@pytest.mark.parametrize("text", ["a\n" * 50, "! " * 50, "a。" * 50, "! #" * 50, "<s> a\n" * 50])
 @pytest.mark.parametrize("name", ["prose", "whitespace"])
 @pytest.mark.parametrize("unit", ["word", "character"])
 def test_the_densest_texts_fit_the_arrays(text, name, unit):
@@ -103,3 +104,27 @@ def test_vocabulary_matches_a_dictionary(added, asked):
         expected.get(w, UNK) for w in asked + added
     ]
     assert vocabulary.words() == list(expected)
+
+
+@pytest.mark.parametrize("name", ["prose", "whitespace"])
+@pytest.mark.parametrize("unit", ["word", "character"])
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "<s> the cat </s>\n<s> sat </s>",
+        " <s>\tthe cat\t</s> \r\n<s> </s>\nsat </s>\n",
+        "<s> <s> the cat </s> </s>\n<s> sat",
+        "<s> the cat </s> <s> sat </s>",
+    ],
+)
+def test_lines_may_bring_their_own_markers(name, unit, marked):
+    tokenizer = Tokenizer(name, unit)
+    tokens = tokenizer.split(marked)
+    assert tokens.words() == tokenizer.split("the cat\nsat").words()
+    assert len(tokens.line_bounds()) - 1 == len(marked.removesuffix("\n").split("\n"))
+
+
+@pytest.mark.parametrize("line", ["type </s> to stop", "a </s> <s> b", "<s>struck</s>", "</s> <s>"])
+def test_other_markers_are_words(line):
+    tokenizer = Tokenizer("whitespace")
+    assert tokenizer.join(tokenizer.split(line).words()[1:-1]) == line

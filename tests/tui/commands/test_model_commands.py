@@ -2,6 +2,7 @@ import os
 import subprocess
 import sys
 
+import pexpect
 import pytest
 
 from ngram_data import SAMPLES
@@ -21,7 +22,7 @@ def test_score_in_a_new_process_from_standard_input(model):
     command = [*COMMAND, "score", model, "-", "--per-line"]
     done = subprocess.run(command, input=b"RED whale\n\nred fish", capture_output=True)
     rows = [line.split("\t") for line in done.stdout.decode().splitlines()]
-    assert [float(row[1]) for row in rows] == pytest.approx([-2.756962, 0, -0.636388], abs=2e-6)
+    assert [float(row[1]) for row in rows] == pytest.approx([-2.756962, -1, -0.636388], abs=2e-6)
     assert ([row[-1] for row in rows], done.stderr) == (["RED whale", "", "red fish"], b"")
 
 
@@ -50,9 +51,9 @@ def test_queries(cli, model):
     assert [sentence.split()[0] for sentence in sentences] == ["blue"] * 3
 
 
-def test_export_says_how_to_read_the_file(cli, model, tmp_path):
-    assert "--tokenizer prose --unit word" in cli("export", model, "-o", tmp_path / "m.arpa").out
-    cli("export", tmp_path / "m.arpa", "-o", tmp_path / "back.ngram", "--tokenizer", "prose")
+def test_a_trip_through_arpa_keeps_the_tokenizer(cli, model, tmp_path):
+    cli("export", model, "-o", tmp_path / "m.arpa")
+    cli("export", tmp_path / "m.arpa", "-o", tmp_path / "back.ngram")
     expected = cli("prob", model, "RED", "--json").json["probability"]
     found = cli("prob", tmp_path / "back.ngram", "RED", "--json").json["probability"]
     assert found == pytest.approx(expected)
@@ -93,6 +94,15 @@ def test_tokenize_then_stats(cli, tmp_path):
         ("prob fish.ngram it's", "2 tokens"),
         ("export fish.ngram -o fish.ngram", "also an input"),
         ("tokenize text -o text", "also an input"),
+        ("export fish.ngram -o out.klm", "promises a KenLM binary"),
+        ("train text -o out.bin.csv", "promises a CSV"),
+        ("train fish.txt -o text", "--force"),
+        ("export fish.ngram -o text", "--force"),
+        ("tokenize fish.txt -o text", "--force"),
+        ("tokenize . -o out", "read as an input next time"),
+        ("train . -o out", "read as an input next time"),
+        ("stats . --out out", "read as an input next time"),
+        ("train text -o out --memory 20M", "at least 100M"),
         ("stats text --cutoff 0", "cut-off"),
     ],
 )
@@ -155,3 +165,41 @@ def test_options_that_can_do_nothing_say_so(cli, write, tmp_path):
     assert not cli("train", corpus, "-o", model, "--k", 0.5, "--smoothing", "laplace").err
     assert "no such folder" in cli("train", corpus, "-o", model, "--temp-dir", model).err
     assert ".svg" in cli("stats", corpus, "--plot", tmp_path / "plot.png").err
+
+
+def test_force_replaces_another_kind_of_file(cli, write, model):
+    corpus, other = write("corpus.txt", "red fish\n"), write("other", "my notes\n")
+    assert cli("train", corpus, "-o", model).status == 0
+    assert cli("train", corpus, "-o", other, "--force").status == 0
+    assert other.read_bytes() == model.read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("start", "named"),
+    [
+        (b"mmap lm http://kheafield.com/code format version 5\n\0", "KenLM binary"),
+        (b"Trie Language Model\x03\0", "Sphinx binary"),
+        (b"%PDF-1.7\n", "PDF"),
+        (b"\x89PNG\r\n", "picture"),
+        (b"\x89NGRAMCL\x01\0\0\0", "classifier"),
+    ],
+)
+def test_a_foreign_file_is_named(cli, write, start, named):
+    status, _, err = cli("next", write("model", start))
+    assert status == 2 and named in err
+
+
+@pytest.mark.parametrize("form", [[], ["--json"], ["--per-line"], ["--below", 9]])
+def test_mostly_unknown_text_gets_a_note(cli, write, model, form):
+    assert "not comparable" in cli("score", model, write("a", "un deux trois"), *form).err
+
+
+def test_tokenize_sends_no_escape_sequence_to_a_terminal(write):
+    command = [
+        *COMMAND[1:],
+        "tokenize",
+        str(write("a", "\x1b[31mred")),
+        "--tokenizer",
+        "whitespace",
+    ]
+    assert "\ufffd[31mred" in pexpect.spawn(sys.executable, command).read().decode()

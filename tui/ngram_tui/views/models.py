@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from ngram_engine.models.comparison import Comparison
     from ngram_engine.models.language_model import LanguageModel
     from ngram_engine.models.prediction import Probability, TokenScore
-    from ngram_engine.models.scoring import Score
+    from ngram_engine.models.scores import Score
 
 _BAR = 24  # cells
 
@@ -32,7 +32,7 @@ def model_summary(model: "LanguageModel") -> Table:
         pairs.append(("Corpus", corpus_size(training.tokens, training.sentences)))
     pairs.append(("Vocabulary", f"{len(model.vocabulary):,} with <unk>, <s> and </s>"))
     pairs += [(f"{order}-grams", f"{size:,}") for order, size in enumerate(model.ngrams, 1)]
-    return facts(*pairs, *(("Note", note) for note in (training.notes if training else ())))
+    return facts(*pairs, *(("Note", note) for note in model.notes))
 
 
 def score_summary(score: "Score") -> Table:

@@ -16,6 +16,7 @@ from ngram_engine.text.tokenizer import Tokenizer
 from ngram_engine.text.vocabulary import BOS, EOS, MISSING, Vocabulary
 
 UNLISTED_LOG_PROB = -100.0  # of <unk> or </s> where the file has none, as in KenLM
+_LN10 = np.log(10)
 
 
 class Assembly:
@@ -29,8 +30,11 @@ class Assembly:
         weights = self._log_probs, self._backoffs[:-1]
         return LanguageModel(self._vocabulary, tokenizer, self._trie, *weights)
 
-    def add(self, entries: Entries) -> None:
-        """Add the next order. A NaN probability marks a placeholder, which backs off."""
+    def add(self, entries: Entries, *, interpolate: bool = False) -> None:
+        """Add the next order. A NaN probability marks a placeholder, which backs off.
+
+        With `interpolate`, each probability is still to be added to what backing off gives.
+        """
         if not self._trie.levels:
             self._add_words(entries)
             return
@@ -45,11 +49,11 @@ class Assembly:
             parts = self._locate(entries.rows)
         by_node, level = self._sort(parts[0], parts[1], entries.rows)
         log_probs = entries.log_probs.take(by_node)
-        blank = np.flatnonzero(np.isnan(log_probs))
-        prefixes, suffixes = parts[:, by_node[blank]]
-        log_probs[blank] = np.minimum(
-            self._backoffs[-1][prefixes] + self._log_probs[-1][suffixes], 0
-        )
+        unfinished = np.flatnonzero(np.isnan(log_probs) | interpolate)
+        prefixes, suffixes = parts[:, by_node[unfinished]]
+        backed_off = self._backoffs[-1][prefixes] + self._log_probs[-1][suffixes]
+        own = np.nan_to_num(log_probs[unfinished], nan=-np.inf, neginf=-np.inf)
+        log_probs[unfinished] = np.minimum(np.logaddexp(own * _LN10, backed_off * _LN10) / _LN10, 0)
         self._push(level, log_probs, entries.backoffs.take(by_node))
 
     def _push(self, level: Level, log_probs: F32, backoffs: F32) -> None:

@@ -37,7 +37,8 @@ def parse_entries(
     """Unigrams add their words to `vocabulary`; longer n-grams must use those."""
     encoded = text.encode() + b"\n"
     data, fields = padded(encoded), spans.room(len(encoded))
-    starts, stops, kinds = spans.first(spans.split_whitespace(data, len(encoded), *fields), *fields)
+    count = spans.split_whitespace(data, len(encoded), spans.ARPA_SPACE, *fields)
+    starts, stops, kinds = spans.first(count, *fields)
     lines = int(np.count_nonzero(kinds == spans.OPEN))
     # A line with too few fields is refused before its words are stored.
     word_starts, word_stops = np.empty((2, min(lines * order, len(kinds))), np.uint32)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
@@ -21,7 +22,10 @@ _HEADING = re.compile(r"^[ \t]*\\(data\\|end\\|\d{1,9}-grams:)[ \t]*$", re.MULTI
 _TITLE = re.compile(r"data$|end$|\d+-grams:")
 _SIZE = re.compile(r"^[ \t]*ngram[ \t]+(\d{1,9})[ \t]*=[ \t]*(\d{1,18})[ \t]*$", re.MULTILINE)
 _CAPITAL_UNK = re.compile(r"(?<=[ \t])<UNK>(?=[ \t\n])")
+_RECORD = re.compile(r"^# ngram-tui tokenizer=(\w+) unit=(\w+)", re.MULTILINE)
 _LONGEST_PREAMBLE = 10_000  # lines
+# A header may be out by this many n-grams, or this share of them, after a slip or an edit.
+_MISCOUNT, _MISCOUNT_SHARE = 3, 0.01
 
 
 class _Piece(NamedTuple):
@@ -31,8 +35,13 @@ class _Piece(NamedTuple):
 
 
 def read_arpa(
-    blocks: Iterable[str], path: StrPath, tokenizer: Tokenizer, progress: Progress
+    blocks: Iterable[str],
+    path: StrPath,
+    tokenizer: str | None,
+    unit: str | None,
+    progress: Progress,
 ) -> LanguageModel:
+    """`tokenizer` and `unit` override what the file records, or else `whitespace` words."""
     sections = groupby(_pieces(blocks, path), attrgetter("heading"))
 
     def section(expected: str) -> Iterator[_Piece]:
@@ -42,12 +51,19 @@ def read_arpa(
             raise NgramError(f"{cause}: expected \\{expected}. Copy or export it again.", path=path)
         return pieces
 
+    preamble = "".join(piece.text for piece in section(""))
+    if preamble.startswith("qARPA"):
+        message = "this is IRSTLM's quantised form of ARPA. Give the file that it was made from."
+        raise NgramError(message, path=path)
+    record = _RECORD.search(preamble)
+    recorded = Tokenizer(*record.groups()) if record else Tokenizer("whitespace")
+    chosen = Tokenizer(tokenizer or recorded.name, unit or recorded.unit)
     sizes = _declared_sizes("".join(piece.text for piece in section("data\\")), path)
     vocabulary = Vocabulary()
     unigrams = list(section("1-grams:"))
     # Sphinx and the CMU toolkit spell the unknown word in capitals.
     shouts = not any("<unk>" in piece.text for piece in unigrams)
-    assembly, done = Assembly(vocabulary, path, progress), 0
+    assembly, done, notes = Assembly(vocabulary, path, progress), 0, []
     for order, size in enumerate(sizes, 1):
 
         def parse(piece: _Piece, order: int = order) -> Entries:
@@ -67,15 +83,15 @@ def read_arpa(
             progress(Step("Reading ARPA", done, sum(sizes), "n-grams"))
         entries = Entries.join(order, parts)
         del parts
-        if len(entries.rows) != size:
-            raise NgramError(
-                f"the header promises {size:,} {order}-grams but there are {len(entries.rows):,}, "
-                "so the file is cut short or was edited. Copy or export it again.",
-                path=path,
-            )
-        assembly.add(entries)
+        if (found := len(entries.rows)) != size:
+            notes.append(f"The header promises {size:,} {order}-grams, but the file has {found:,}.")
+        if abs(found - size) > max(_MISCOUNT, _MISCOUNT_SHARE * size):
+            message = f"part of this file is lost. {notes[-1]} Copy or export it again."
+            raise NgramError(message, path=path)
+        # IRSTLM's intermediate form lists each order's own part of a probability.
+        assembly.add(entries, interpolate=preamble.startswith("iARPA"))
     section("end\\")
-    return assembly.model(tokenizer)
+    return replace(assembly.model(chosen), notes=notes)
 
 
 def _declared_sizes(header: str, path: StrPath) -> list[int]:
@@ -93,7 +109,7 @@ def _declared_sizes(header: str, path: StrPath) -> list[int]:
 
 
 def _pieces(blocks: Iterable[str], path: StrPath) -> Iterator[_Piece]:
-    """The text from `\\data\\` on, cut at the headings."""
+    """The text, cut at the headings."""
     heading, line = "", 1
     for block in blocks:
         # The pattern is slow, and almost no block holds a heading.
@@ -101,8 +117,7 @@ def _pieces(blocks: Iterable[str], path: StrPath) -> Iterator[_Piece]:
         parts = _HEADING.split(block) if possible else [block]
         for title, text in zip([heading, *parts[1::2]], parts[::2], strict=True):
             heading = title if heading or title == "data\\" else ""
-            if heading:
-                yield _Piece(heading, text, line)
+            yield _Piece(heading, text, line)
             line += text.count("\n")
         if not heading and line > _LONGEST_PREAMBLE:
             break

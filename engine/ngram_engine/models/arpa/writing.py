@@ -6,10 +6,11 @@ from ngram_engine.models.language_model import LanguageModel
 from ngram_engine.runtime.arrays import F32, U8, U32, Matrix, Out
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.kernels import helper, kernel, wide
-from ngram_engine.runtime.outputs import output_file, refuse_overwrite
+from ngram_engine.runtime.outputs import check_output, output_file
 from ngram_engine.runtime.parallel import map_parts, ranges, using_threads
 from ngram_engine.runtime.progress import Progress, Step, silent
 from ngram_engine.text.files import StrPath
+from ngram_engine.text.tokenizer import Tokenizer
 from ngram_engine.text.vocabulary import BOS
 
 _LINES = 1 << 15
@@ -21,7 +22,7 @@ _NEVER = -99  # how ARPA writes the probability of <s>
 
 def export_arpa(model: LanguageModel, path: StrPath, *, progress: Progress = silent) -> None:
     """Write ARPA atomically, compressed if the name says so."""
-    refuse_overwrite(path, [model.origin and model.origin.path])
+    check_output(path, [model.origin and model.origin.path], writes="arpa", force=True)
     unigrams = model.log_probs[0].copy()
     unigrams[BOS] = _NEVER
     log_probs = [unigrams, *model.log_probs[1:]]
@@ -45,6 +46,9 @@ def export_arpa(model: LanguageModel, path: StrPath, *, progress: Progress = sil
     done, total, sections = 0, sum(model.ngrams), [*model.ngrams, 0][: max(model.order, 2)]
     with output_file(path) as file, using_threads(_THREADS):
         sizes = "".join(f"ngram {order}={size}\n" for order, size in enumerate(sections, 1))
+        if model.tokenizer != Tokenizer("whitespace"):  # what any reader assumes
+            name, unit = model.tokenizer.name, model.tokenizer.unit
+            file.write(f"# ngram-tui tokenizer={name} unit={unit}\n".encode())
         file.write(f"\\data\\\n{sizes}".encode())
         for order, size in enumerate(sections, 1):
             file.write(f"\n\\{order}-grams:\n".encode())

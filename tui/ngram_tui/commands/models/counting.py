@@ -4,6 +4,7 @@ from typing import Annotated
 
 from typer import Option
 
+from ngram_engine.runtime.outputs import check_output, is_standard_output
 from ngram_tui.commands.models import options as opt
 from ngram_tui.commands.options import Encoding, Json, TokenizerName, Unit
 from ngram_tui.commands.output import progress_line, show, show_json, show_lines
@@ -34,7 +35,6 @@ def stats(
       ngram-tui stats train_tokens.txt --out results
     """
     from ngram_engine import corpus_statistics
-    from ngram_engine.runtime.outputs import check_output
     from ngram_tui.views.models import adjusted_counts_grid, statistics_summary
     from ngram_tui.views.plot import FrequencyPlot
 
@@ -76,6 +76,7 @@ def tokenize(
     output: opt.Output = "-",
     tokenizer: TokenizerName = "prose",
     encoding: Encoding = "utf-8",
+    force: opt.Force = False,
     json: Json = False,
 ) -> None:
     """Write a token stream.
@@ -89,11 +90,11 @@ def tokenize(
     from ngram_engine import write_token_stream
     from ngram_tui.views.models import corpus_size
 
-    with progress_line(streaming=output == "-") as progress:
+    with progress_line(streaming=is_standard_output(output)) as progress:
         tokens, sentences = write_token_stream(
-            text, output, tokenizer=tokenizer, encoding=encoding, progress=progress
+            text, output, tokenizer=tokenizer, encoding=encoding, force=force, progress=progress
         )
-    if output == "-":
+    if is_standard_output(output):
         return
     if json:
         show_json({"tokens": tokens, "sentences": sentences})

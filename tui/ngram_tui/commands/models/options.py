@@ -12,6 +12,7 @@ Texts = Annotated[
 ]
 Model = Annotated[str, Argument(help="A model file or an ARPA file.")]
 Output = Annotated[str, Option("--output", "-o", metavar="FILE", help="Where to write.")]
+Force = Annotated[bool, Option("--force", help="Replace a file of another kind.")]
 Order = Annotated[int, Option("--order", "-n", help="Tokens in the longest n-gram.")]
 Smoother = Annotated[
     str, Option(metavar="S", help=", ".join(SMOOTHERS), autocompletion=lambda: list(SMOOTHERS))
@@ -33,11 +34,11 @@ TempDir = Annotated[
 ]
 ArpaTokenizer = Annotated[
     Literal["prose", "whitespace"] | None,
-    Option("--tokenizer", help="For ARPA, which does not record it. Default: whitespace."),
+    Option("--tokenizer", help="For ARPA that does not record it. Default: whitespace."),
 ]
 ArpaUnit = Annotated[
     Literal["word", "character"] | None,
-    Option("--unit", help="For ARPA, which does not record it. Default: word."),
+    Option("--unit", help="For ARPA that does not record it. Default: word."),
 ]
 ArpaEncoding = Annotated[str, Option("--encoding", help="Encoding of an ARPA file.")]
 

@@ -6,7 +6,7 @@ from typer import Argument, Option
 
 from ngram_tui.commands.models import options as opt
 from ngram_tui.commands.options import Json
-from ngram_tui.commands.output import progress_line, show, show_json, show_lines
+from ngram_tui.commands.output import note, progress_line, show, show_json, show_lines
 from ngram_tui.views.plain import plain, printable
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ def prob(
     from ngram_engine import probability
     from ngram_tui.views.models import probability_grid
 
-    result = probability(_open(model, tokenizer, unit), word, context)
+    result = probability(open_model(model, tokenizer, unit), word, context)
     if json:
         orders = [order._asdict() for order in result.orders]
         show_json({"probability": result.probability, "orders": orders})
@@ -63,7 +63,7 @@ def next_words(
     from ngram_engine import next_words
     from ngram_tui.views.models import next_words_grid
 
-    words = next_words(_open(model, tokenizer, unit), context, count)
+    words = next_words(open_model(model, tokenizer, unit), context, count)
     if json:
         show_json({"next": [{"word": word, "probability": value} for word, value in words]})
     else:
@@ -88,7 +88,7 @@ def generate(
     """
     from ngram_engine import generate
 
-    loaded = _open(model, tokenizer, unit)
+    loaded = open_model(model, tokenizer, unit)
     with progress_line() as progress:
         found = generate(loaded, prompt, count, seed=seed, max_tokens=max_tokens, progress=progress)
     if json:
@@ -97,8 +97,17 @@ def generate(
         show_lines(map(printable, found))
 
 
-def _open(path: str, tokenizer: str | None, unit: str | None) -> "LanguageModel":
+def open_model(
+    path: str, tokenizer: str | None, unit: str | None, encoding: str = "utf-8"
+) -> "LanguageModel":
+    """Load a model, and pass on what was odd about an ARPA file."""
     from ngram_engine import load_model
 
     with progress_line() as progress:
-        return load_model(path, tokenizer=tokenizer, unit=unit, progress=progress)
+        model = load_model(
+            path, tokenizer=tokenizer, unit=unit, encoding=encoding, progress=progress
+        )
+    if not model.training:
+        for text in model.notes:
+            note(f"{path}: {text}")
+    return model

@@ -8,8 +8,9 @@ from typer import Option
 
 from ngram_engine.runtime.errors import NgramError
 from ngram_tui.commands.models import options as opt
+from ngram_tui.commands.models.querying import open_model
 from ngram_tui.commands.options import Encoding, Json, Scheduler
-from ngram_tui.commands.output import progress_line, show, show_json, show_lines
+from ngram_tui.commands.output import note, progress_line, show, show_json, show_lines
 from ngram_tui.views.plain import printable
 
 if TYPE_CHECKING:
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from ngram_engine.models import LineScores
 
 _TOTALS = ("perplexity", "perplexity_without_oov", "cross_entropy", "tokens", "oov", "log_prob")
-_ROW, _BLANK_ROW = "%.4f\t%.6f\t%d\t%d\t%s", "-\t0\t0\t0\t"
+_ROW, _BLANK_ROW = "%.4f\t%.6f\t%d\t%d\t%s", "-\t%.6f\t%d\t%d\t%s"
 _LINE_FIELDS = ("perplexity", "log_prob", "tokens", "oov", "text")
 
 
@@ -47,7 +48,8 @@ def score(
       ngram-tui score my.ngram test.txt
       ngram-tui score my.ngram crawl.txt.gz --below 500 > fluent.txt
     """
-    from ngram_engine import cluster, load_model, score, score_lines, score_tokens
+    from ngram_engine import cluster, score, score_lines, score_tokens
+    from ngram_engine.models import with_notes
     from ngram_engine.text.files import list_files
 
     by_line = per_line or below is not None
@@ -55,13 +57,19 @@ def score(
         raise NgramError("--per-token does not go with --per-line or --below. Choose one.")
     sources = list_files(text)
     with progress_line(streaming=by_line or per_token) as progress, cluster(scheduler) as workers:
-        loaded = load_model(model, tokenizer=tokenizer, unit=unit, progress=progress)
+        loaded = open_model(model, tokenizer, unit)
         job: dict[str, Any] = {"encoding": encoding, "workers": workers, "progress": progress}
         if per_token:
             return _show_tokens(score_tokens(loaded, sources, **job), json)
         if by_line:
-            return _show_lines(score_lines(loaded, sources, **job), below, per_line, json)
-        total = score(loaded, sources, **job)
+            batches = score_lines(loaded, sources, **job)
+            total = with_notes(_show_lines(batches, below, per_line, json), loaded)
+        else:
+            total = score(loaded, sources, **job)
+    for remark in total.notes:
+        note(remark)
+    if by_line:
+        return None
     if json:
         return show_json(score_fields(total))
     from ngram_tui.views.models import score_summary
@@ -75,7 +83,7 @@ def score_fields(total: "Score") -> dict[str, float]:
 
 def _show_lines(
     batches: Iterator["LineScores"], below: float | None, with_scores: bool, json: bool
-) -> None:
+) -> "Score":
     from ngram_engine import Score
 
     total = Score()
@@ -95,12 +103,15 @@ def _show_lines(
         rows = (row for batch in columns() for row in zip(*batch, strict=True))
         totals = {name: lambda name=name: getattr(total, name) for name in _TOTALS}
         show_json({"lines": (dict(zip(_LINE_FIELDS, r, strict=True)) for r in rows), **totals})
-        return
+        return total
     for batch in columns():
         lines = batch[-1]
         if with_scores:
-            lines = [_ROW % row if row[2] else _BLANK_ROW for row in zip(*batch, strict=True)]
+            lines = [
+                _ROW % row if row[2] else _BLANK_ROW % row[1:] for row in zip(*batch, strict=True)
+            ]
         sys.stdout.write("\n".join([*lines, ""]))
+    return total
 
 
 def _show_tokens(tokens: Iterator["TokenScore"], json: bool) -> None:

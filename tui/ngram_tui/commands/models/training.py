@@ -1,14 +1,15 @@
 """`train`, `compare` and `export`."""
 
-from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
 from ngram_engine.models.smoothers import SMOOTHERS, Smoothing
-from ngram_engine.runtime.outputs import check_output
+from ngram_engine.runtime.kinds import type_by_name
+from ngram_engine.runtime.outputs import check_output, is_standard_output
 from ngram_engine.text.files import list_files
 from ngram_tui.commands.models import options as opt
+from ngram_tui.commands.models.querying import open_model
 from ngram_tui.commands.models.scoring import score_fields
 from ngram_tui.commands.options import Encoding, Json, TokenizerName, Unit
 from ngram_tui.commands.output import note, progress_line, show, show_json, show_lines
@@ -31,6 +32,7 @@ def train(
     memory: opt.Memory = None,
     temp_dir: opt.TempDir = None,
     encoding: Encoding = "utf-8",
+    force: opt.Force = False,
     json: Json = False,
 ) -> None:
     """Count a corpus, estimate a language model and save it.
@@ -43,12 +45,14 @@ def train(
       ngram-tui train texts/ -o chars.ngram -n 7 --unit character --smoothing witten-bell
     """
     from ngram_engine import save_model, train
-    from ngram_engine.models.loading import is_arpa_name
+    from ngram_engine.models import format_to_save
 
     sources, chosen = list_files(corpus), Smoothing(smoothing, lam, k, cutoff)
     for setting in chosen.unused:
         note(f"--{setting} does nothing with --smoothing {smoothing}.")
-    folder = check_output(output, [*sources, vocab])
+    folder = check_output(
+        output, [*corpus, *sources, vocab], writes=format_to_save(output), force=force
+    )
     with progress_line() as progress:
         model = train(
             sources,
@@ -68,17 +72,15 @@ def train(
         save_model(model, output, progress=progress)
     training = model.training
     assert training
-    if is_arpa_name(output):
-        note(f"Read this file with: --tokenizer {tokenizer} --unit {unit}")
-    if json or output == "-":
-        for text in training.notes:
+    if json or is_standard_output(output):
+        for text in model.notes:
             note(text)
-    if output == "-":
+    if is_standard_output(output):
         return
     if json:
         totals = {"tokens": training.tokens, "sentences": training.sentences}
         sizes = {"vocabulary": len(model.vocabulary), "ngrams": model.ngrams}
-        show_json({**totals, **sizes, "smoothing": smoothing, "notes": training.notes})
+        show_json({**totals, **sizes, "smoothing": smoothing, "notes": model.notes})
     else:
         from ngram_tui.views.models import model_summary
 
@@ -129,6 +131,8 @@ def compare(
             progress=progress,
         )
         results = sorted(found, key=lambda result: result.score.perplexity)
+    for text in results[0].score.notes:
+        note(text)
     if json:
         rows = [
             {"smoothing": r.smoothing, "order": r.order, **score_fields(r.score), "notes": r.notes}
@@ -145,6 +149,7 @@ def export(
     tokenizer: opt.ArpaTokenizer = None,
     unit: opt.ArpaUnit = None,
     encoding: opt.ArpaEncoding = "utf-8",
+    force: opt.Force = False,
     json: Json = False,
 ) -> None:
     """Write a model as ARPA, or an ARPA file as a model file.
@@ -156,21 +161,18 @@ def export(
       ngram-tui export my.ngram -o my.arpa.gz
       ngram-tui export theirs.arpa -o theirs.ngram
     """
-    from ngram_engine import export_arpa, load_model, save_model
+    from ngram_engine import export_arpa, save_model
 
-    check_output(output, [model])
-    write = save_model if Path(output).suffix.lower() == ".ngram" else export_arpa
+    writes = "model" if type_by_name(output).format == "model" else "arpa"
+    check_output(output, [model], writes=writes, force=force)
     with progress_line() as progress:
-        loaded = load_model(
-            model, tokenizer=tokenizer, unit=unit, encoding=encoding, progress=progress
-        )
+        loaded = open_model(model, tokenizer, unit, encoding)
+        write = save_model if writes == "model" else export_arpa
         write(loaded, output, progress=progress)
-    name, kind = loaded.tokenizer.name, loaded.tokenizer.unit
-    needs = f"--tokenizer {name} --unit {kind}"
-    if output == "-":
-        note(f"Read it with: {needs}")
-    elif json:
+    if is_standard_output(output):
+        return
+    if json:
+        name, kind = loaded.tokenizer.name, loaded.tokenizer.unit
         show_json({"output": output, "tokenizer": name, "unit": kind, "ngrams": loaded.ngrams})
     else:
-        advice = f" Read it with: {needs}" * (write is export_arpa)
-        show_lines([f"Wrote {printable(output)}.{advice}"])
+        show_lines([f"Wrote {printable(output)}."])

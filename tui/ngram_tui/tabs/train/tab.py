@@ -140,7 +140,9 @@ class TrainTab(Tab):
 
     def _show_model(self, model: "LanguageModel", score: "Score | None") -> str:
         self.model, self._order = model, min(model.order, 2)
-        scored: list[RenderableType] = ["", views.score_summary(score)] if score else []
+        scored: list[RenderableType] = (
+            ["", views.score_summary(score), *score.notes] if score else []
+        )
         self._summary.show(Group(views.model_summary(model), *scored))
         self.action_order(0)
         self._try.use(model)

@@ -63,7 +63,14 @@ def as_texts(texts: Iterable[object]) -> list[str]:
     """The texts as a list, in which a missing value (None, NaN) is a blank text."""
     if isinstance(texts, str):
         return [texts]
-    return [text if isinstance(text, str) else "" for text in texts]
+    return [text if isinstance(text, str) else _missing(text) for text in texts]
+
+
+def _missing(value: object) -> str:
+    if str(value) in ("None", "nan", "<NA>"):  # as Python, NumPy and pandas print it
+        return ""
+    cause = f"texts must be strings, and one is of the type {type(value).__name__}."
+    raise NgramError(cause, "Give one column of text, or convert each with str().")
 
 
 def canonical(text: str) -> str:

@@ -1,5 +1,6 @@
 import contextlib
 import pickle
+import shutil
 import struct
 
 import numpy as np
@@ -35,6 +36,23 @@ def test_a_format_1_file_still_opens():
     found = load_classifier(FIXTURE).predict(TESTS[:2])
     assert [label for label, _ in found] == ["猫", "sea"]
     assert [confidence for _, confidence in found] == approx([0.999032, 0.999766], abs=1e-5)
+
+
+def test_a_format_1_file_with_many_labels_gives_the_answers_that_it_gave():
+    classifier = load_classifier(FIXTURE.with_name("format-1-wide.classifier.xz"))
+    for text, label, confidence, ngram, weight in [
+        (
+            "Fry the onions, then fry the rice.\nServe hot!",
+            "cooking 2",
+            0.193945,
+            "onions",
+            0.97966,
+        ),
+        ("My laptop won’t boot", "computers 1", 0.361361, "my", 0.82194),
+        ("Привет, как дела?", "cooking 1", 0.144427, ",", 0.35986),
+    ]:
+        assert classifier.predict([text]) == [(label, approx(confidence, abs=1e-5))]
+        assert classifier.explain(text).evidence[0][:2] == (ngram, approx(weight, abs=1e-4))
 
 
 def test_other_files_are_named_for_what_they_are(write, tmp_path):
@@ -96,12 +114,18 @@ def test_unsound_contents_are_refused(tmp_path, forge):
         load_classifier(tmp_path / "forged")
 
 
-def test_a_saved_classifier_pickles_as_its_path(tmp_path):
-    classifier = train_classifier(TEXTS, LABELS)
-    assert pickle.loads(pickle.dumps(classifier)).predict(TESTS) == classifier.predict(TESTS)
-    save_classifier(classifier, tmp_path / "saved")
-    packed = pickle.dumps(classifier)
-    assert len(packed) < 600
-    save_classifier(train_classifier(TEXTS[1:], LABELS[1:]), tmp_path / "saved")
-    with pytest.raises(NgramError, match="changed while it was in use"):
-        pickle.loads(packed)
+def test_a_pickle_is_whole_and_outlives_the_file(tmp_path):
+    trained = train_classifier(TEXTS, LABELS)
+    save_classifier(trained, tmp_path / "saved")
+    packed = [pickle.dumps(trained), pickle.dumps(load_classifier(tmp_path / "saved"))]
+    (tmp_path / "saved").unlink()
+    for data in packed:
+        assert pickle.loads(data).predict(TESTS) == trained.predict(TESTS)
+
+
+def test_copying_over_an_open_classifier_changes_no_answer(tmp_path):
+    save_classifier(train_classifier(TEXTS, LABELS), tmp_path / "saved")
+    loaded = load_classifier(tmp_path / "saved")
+    before = loaded.predict(TESTS)
+    shutil.copyfile(FIXTURE, tmp_path / "saved")
+    assert loaded.predict(TESTS) == before

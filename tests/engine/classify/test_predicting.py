@@ -92,3 +92,21 @@ def test_sparse_products_equal_dense_ones(seed, labels, density):
     rows = Rows.tally(nodes, np.array([0, 20, 40]), bounds)
     for form in (weights, filled(weights, labels)):
         np.testing.assert_allclose(rows.times(form, labels), counts @ dense, rtol=1e-5)
+
+
+def test_missing_values_are_blank_and_other_types_are_refused(classifier):
+    texts = [None, float("nan"), np.float32("nan"), "boil the rice"]
+    assert [label for label, _ in classifier.predict(texts)] == [None, None, None, "cooking"]
+    assert classifier.probabilities(texts)[:3] == approx(0.25)
+    assert classifier.explain(None).label is None
+    for wrong in (7, b"rice", ["rice"]):
+        with pytest.raises(NgramError, match="texts must be strings"):
+            classifier.predict(["rice", wrong])
+
+
+def test_probabilities_agree_with_the_answers(classifier, messages):
+    found = classifier.probabilities(messages[0])
+    assert found.sum(axis=1) == approx(1)
+    answers = [(classifier.labels[row.argmax()], row.max()) for row in found]
+    assert answers == classifier.predict(messages[0])
+    assert classifier.probabilities([]).shape == (0, 4)

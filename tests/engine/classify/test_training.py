@@ -147,9 +147,15 @@ def test_more_text_than_memory_holds_is_refused(monkeypatch, messages):
         train_classifier(*messages)
 
 
-def test_labels_must_be_strings():
-    with pytest.raises(NgramError, match="strings"):
-        train_classifier(["a", "b"], [0, 1])
+@pytest.mark.parametrize("wrong", [1, None, float("nan")])
+def test_labels_must_be_strings(wrong):
+    with pytest.raises(NgramError, match=r"strings, and labels\[1\] is"):
+        train_classifier(["a", "b"], ["x", wrong])
+
+
+def test_missing_texts_and_authors_are_left_out():
+    texts, authors = ["a", None, "b", float("nan")], np.array(["p", None, np.nan, "q"], object)
+    assert train_classifier(texts, list("wxyz"), authors=authors).labels == ["w", "y"]
 
 
 @pytest.mark.parametrize("calls", [1, 30, 60])

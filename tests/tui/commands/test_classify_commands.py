@@ -185,3 +185,25 @@ def test_sweep(cli, tmp_path):
     alone = cli("classify", MESSAGES, *best, "--json").json
     assert found["best"]["test_accuracy"] == alone["accuracy"]
     assert "Test baseline" in cli("sweep", MESSAGES, *options).out
+
+
+def test_a_classifier_replaces_only_a_classifier_unless_forced(cli, saved, write):
+    assert cli("classify", MESSAGES, "--save", saved).status == 0
+    notes = write("notes.txt", "my only copy")
+    status, _, err = cli("classify", MESSAGES, "--save", notes)
+    assert (status, notes.read_text()) == (2, "my only copy")
+    assert "--force" in err
+    assert cli("classify", MESSAGES, "--save", notes, "--force").status == 0
+
+
+@pytest.mark.parametrize(("option", "name"), [("--save", "x.arpa"), ("--predictions", "x.xlsx")])
+def test_an_ending_that_promises_another_format_is_refused(cli, tmp_path, option, name):
+    assert "promises" in cli("classify", MESSAGES, option, tmp_path / name).err
+
+
+@pytest.mark.parametrize("command", [("classify", "--predictions"), ("sweep", "-o")])
+def test_a_report_on_standard_output_is_not_mixed_with_the_summary(cli, command):
+    status, out, err = cli(command[0], MESSAGES, command[1], "-")
+    assert status == 0
+    assert len({len(row) for row in csv.reader(out.splitlines())}) == 1
+    assert "baseline" in err

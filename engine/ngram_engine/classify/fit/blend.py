@@ -6,11 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ngram_engine.classify.answers import softmax
+from ngram_engine.classify.fit.examples import Examples
 from ngram_engine.runtime.arrays import F64, I64
 from ngram_engine.runtime.progress import Progress, Step
 
 _MOST_STEPS = 50
 _SETTLED = 1e-3  # nats, over all the held-out examples
+_TRUST_IN_ONE = 0.17  # times ln(labels); fitted on one example a label from nine training sets
 
 
 class Component(NamedTuple):
@@ -20,6 +22,23 @@ class Component(NamedTuple):
     usual: float
     spread: float
     least: float = 0.0
+
+
+def choose_blend(
+    components: Sequence[Component], scores: F64, held: I64, examples: Examples, progress: Progress
+) -> F64:
+    """The components' weights. `scores` is by component, `held`-out example and label."""
+    targets, labels = examples.targets[held], len(examples.labels)
+    # The usual weights suit labels with many examples. With one each, scores are mostly noise.
+    with_one = min(_TRUST_IN_ONE * np.log(labels), 1)
+    scale = 1 - (1 - with_one) / np.sqrt(len(examples.texts) / labels)
+    modest = [c._replace(usual=c.usual * scale, spread=c.spread * scale) for c in components]
+    weights = fit_blend(modest, scores, targets, progress)
+    if examples.siblings[held].any():
+        # A document's pieces are more alike than two documents: new text will fare worse.
+        accuracy = np.mean(np.tensordot(weights, scores, 1).argmax(axis=1) == targets)
+        weights = weights * max(accuracy, 1 / labels) ** (2 * examples.siblings[held].mean())
+    return weights
 
 
 def fit_blend(

@@ -13,7 +13,8 @@ from ngram_engine.classify.model.features import Features, roots_of
 from ngram_engine.classify.model.sparse import Rows
 from ngram_engine.classify.stoppable import map_stoppable, run_stoppable
 from ngram_engine.classify.texts import Encoded
-from ngram_engine.runtime.arrays import F64, I64
+from ngram_engine.counts.counting import count_values
+from ngram_engine.runtime.arrays import F32, F64, I64
 from ngram_engine.runtime.parallel import map_ranges
 from ngram_engine.runtime.progress import Progress, Step
 
@@ -47,6 +48,14 @@ class Counted:
         roots = roots_of(np.diff(self.encoded.bounds))
         share, least_ratio = self.recipe.linear_share, self.recipe.least_ratio
         return Inputs(self.counts, roots, self.features.size, share, least_ratio)
+
+    def usual_known(self, members: Sequence[I64]) -> F32:
+        """By label, the share of a new text's lettered tokens that will be known (Good-Turing)."""
+        letters = self.features.letters
+        repeated = letters * (count_values(self.encoded.ids, len(letters)) > 1)
+        by_label = map(self.encoded.select, members)
+        shares = [repeated[ids].sum() / max(letters[ids].sum(), 1) for ids in by_label]
+        return np.maximum(shares, self.recipe.least_known, dtype=np.float32)
 
     def by_order(self, weights: Sequence[float]) -> F64:
         """Spread the weights of the recipe's components over all the orders."""

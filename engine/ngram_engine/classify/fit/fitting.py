@@ -7,7 +7,7 @@ from functools import partial, reduce
 import numpy as np
 
 from ngram_engine.classify.fit import rivals
-from ngram_engine.classify.fit.blend import fit_blend
+from ngram_engine.classify.fit.blend import choose_blend
 from ngram_engine.classify.fit.counted import Counted
 from ngram_engine.classify.fit.examples import Examples
 from ngram_engine.classify.fit.label_models import LanguageModels
@@ -62,8 +62,10 @@ def train_classifier(
             fold.add_linear(shown_to, targets, progress)
         score = partial(fold.component_scores, held)
         scores += map_ranges(score, ranges(len(held), _BLOCK), "Scoring held-out text", progress)
-        truth.append(targets[held])
-    weights = fit_blend(components, np.concatenate(scores, 1), np.concatenate(truth), progress)
+        truth.append(held)
+    weights = choose_blend(
+        components, np.concatenate(scores, 1), np.concatenate(truth), examples, progress
+    )
     blend = {part.name: weight for part, weight in zip(components, weights.tolist(), strict=True)}
     return Classifier(examples.labels, *whole.blended(blend, progress), blend)
 
@@ -136,7 +138,10 @@ class _Fit:
             linear = Rows.empty(unit.features.size)
             if self.linear:
                 linear = self.linear.weights[k].scaled(blend[LINEAR.name])
-            return UnitWeights(unit.features, filled(language, size), unknown, filled(linear, size))
+            language, linear = filled(language, size), filled(linear, size)
+            return UnitWeights(
+                unit.features, language, unknown, linear, unit.usual_known(self.members)
+            )
 
         bias = np.zeros(size, np.float32)
         if self.linear:

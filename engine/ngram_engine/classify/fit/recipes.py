@@ -23,6 +23,11 @@ class Recipe(NamedTuple):
     linear_share: float = 0.0  # see `linear.Inputs`
     least_ratio: float = 0.0
 
+    @property
+    def least_known(self) -> float:
+        """However little text there is, new text repeats many of its characters."""
+        return 0.5 if self.tokenizer.unit == "character" else 0.0
+
 
 def _blended(unit: str, weights: list[tuple[float, float]], *linear: float) -> Recipe:
     orders = {n: Component(f"{unit} {n}-grams", *usual) for n, usual in enumerate(weights, 1)}

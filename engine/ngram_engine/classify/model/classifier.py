@@ -9,11 +9,12 @@ import numpy as np
 
 from ngram_engine.classify.answers import BLANK, Explanation, Prediction, rival_of, softmax
 from ngram_engine.classify.evidence import Occurrences, credit, strongest
+from ngram_engine.classify.model.familiarity import trust
 from ngram_engine.classify.model.features import Features, roots_of
 from ngram_engine.classify.model.sparse import Rows
 from ngram_engine.classify.texts import PIECE, as_texts, canonical, cut_anywhere
 from ngram_engine.runtime.arrays import F32, F64
-from ngram_engine.runtime.origin import Origin, reopen
+from ngram_engine.runtime.origin import Origin
 from ngram_engine.runtime.parallel import Workers, map_parts
 from ngram_engine.runtime.progress import Progress, Step, silent
 from ngram_engine.text.passages import batches
@@ -23,6 +24,7 @@ from ngram_engine.text.vocabulary import MISSING
 EXPLAINED = 1 << 18  # the characters of a text, from its start, in which evidence is looked for
 _BLOCK_SCORES = 1 << 19  # texts times labels, scored at once
 _MOST_EXPLAINED = 32  # texts in a part, so that a cancel is felt at once
+_LEAST_TRUST = 1e-3  # keeps the labels in their order
 _SHORT = 1 << 17  # characters scored at once: their nodes stay in the cache
 
 
@@ -37,6 +39,7 @@ class UnitWeights:
     language: Rows  # by feature and label: for every occurrence
     unknown: F32  # by label: the same for every token, whatever it is
     linear: Rows  # by feature and label: once, if the text has the feature
+    usual_known: F32 | None  # by label: see `familiarity`. Format 1 has none
 
     def scores(self, counts: Rows) -> F64:
         labels, lengths = len(self.unknown), self.features.lengths(counts)[:, None]
@@ -113,6 +116,7 @@ class Classifier:
 
     def explain(self, text: str, against: str | None = None, top: int = 10) -> Explanation:
         """The n-grams that put the label ahead of `against`, or else of the runner-up."""
+        (text,) = as_texts([text])
         pieces = (self._count_piece(_Piece(piece, False), True) for piece in cut_anywhere(text))
         whole = reduce(_Counted.plus, pieces)
         return self._explain(whole.counts, whole.start, against, top)
@@ -198,7 +202,16 @@ class Classifier:
 
     def _probabilities(self, counts: list[Rows]) -> F64:
         scores = (unit.scores(rows) for unit, rows in zip(self.units, counts, strict=True))
-        return softmax(sum(scores, self.bias.astype(np.float64)))
+        probabilities = softmax(sum(scores, self.bias.astype(np.float64)))
+        best, trusted = probabilities.argmax(axis=1), np.ones(len(probabilities))
+        for unit, rows in zip(self.units, counts, strict=True):
+            if unit.usual_known is not None:
+                known, unknown = unit.features.known_and_unknown(rows)
+                trusted *= trust(unit.usual_known[best], known, unknown)
+                if unit is self.units[-1]:
+                    trusted[(known == 0) & (unknown > 0)] = 0
+        trusted = np.maximum(trusted, _LEAST_TRUST)[:, None]
+        return trusted * probabilities + (1 - trusted) / len(self.labels)
 
     def _decide(self, counts: list[Rows]) -> list[Prediction]:
         probabilities = self._probabilities(counts)
@@ -207,11 +220,3 @@ class Classifier:
         confidences = probabilities.max(axis=1).astype(object)
         labels[blank] = confidences[blank] = None
         return list(map(Prediction, labels, confidences))
-
-    def __reduce_ex__(self, protocol: Any) -> Any:
-        """One that has a file goes to another process as its path, and is opened there once."""
-        if self.origin is None:
-            return super().__reduce_ex__(protocol)
-        from ngram_engine.classify.model.classifier_file import load_classifier
-
-        return reopen, ("classifier", load_classifier, self.origin, {})

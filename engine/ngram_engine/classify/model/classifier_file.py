@@ -27,7 +27,7 @@ from ngram_engine.text.files import StrPath, open_bytes
 from ngram_engine.text.tokenizer import Tokenizer
 from ngram_engine.text.vocabulary import Vocabulary
 
-FORMAT = Format("classifier", b"\x89NGRAMCL", 1)
+FORMAT = Format("classifier", b"\x89NGRAMCL", 2)
 _LARGEST = 1e6  # far above any real weight, and far below where a sum of them could overflow
 
 
@@ -46,10 +46,12 @@ def save_classifier(classifier: Predictor, path: StrPath, *, progress: Progress 
             **unit.language.to_arrays("language."),
             **unit.linear.to_arrays("linear."),
         }
+        if unit.usual_known is not None:
+            own["usual_known"] = unit.usual_known
         arrays |= {prefix + name: array for name, array in own.items()}
     header = {"labels": classifier.labels, "units": units, "blend": classifier.blend}
     write_arrays(path, FORMAT, header, arrays, progress)
-    classifier.origin = origin_of(path)
+    classifier.origin = origin_of(path, load_classifier)
 
 
 def load_classifier(path: StrPath, *, progress: Progress = silent) -> Classifier:
@@ -65,7 +67,7 @@ def load_classifier(path: StrPath, *, progress: Progress = silent) -> Classifier
             [_unit(unit, arrays, f"{number}.", len(labels)) for number, unit in enumerate(units)],
             _sound(vector(arrays, "bias", np.float32, len(labels))),
             {name: float(weight) for name, weight in dict(header["blend"]).items()},
-            origin_of(path),
+            origin_of(path, load_classifier),
         )
 
 
@@ -84,7 +86,11 @@ def _unit(saved: dict[str, Any], arrays: Arrays, prefix: str, labels: int) -> Un
     unknown = vector(arrays, prefix + "unknown", np.float32, labels)
     for values in (language.values, linear.values, unknown):
         _sound(values)
-    return UnitWeights(features, language, unknown, linear)
+    usual_known = None
+    if prefix + "usual_known" in arrays:
+        usual_known = vector(arrays, prefix + "usual_known", np.float32, labels)
+        require(np.all((usual_known >= 0) & (usual_known <= 1)), "it holds impossible shares")
+    return UnitWeights(features, language, unknown, linear, usual_known)
 
 
 def _sound(values: F32) -> F32:

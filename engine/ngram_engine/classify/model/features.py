@@ -6,14 +6,15 @@ from functools import cached_property
 
 import numpy as np
 
+from ngram_engine.classify.model.familiarity import lettered
 from ngram_engine.classify.model.sparse import Rows
 from ngram_engine.classify.texts import Encoded, encode_texts
 from ngram_engine.counts.counting import count_ngrams
 from ngram_engine.counts.trie import Trie
-from ngram_engine.runtime.arrays import F64, I64, U32
+from ngram_engine.runtime.arrays import F64, I64, U8, U32
 from ngram_engine.runtime.progress import Progress
 from ngram_engine.text.tokenizer import Tokenizer
-from ngram_engine.text.vocabulary import Vocabulary
+from ngram_engine.text.vocabulary import UNK, Vocabulary
 
 
 def roots_of(lengths: F64 | I64) -> F64:
@@ -45,6 +46,17 @@ class Features:
     @property
     def size(self) -> int:
         return int(self.firsts[-1])
+
+    @cached_property
+    def letters(self) -> U8:
+        return lettered(self.vocabulary)
+
+    def known_and_unknown(self, counts: Rows) -> tuple[F64, F64]:
+        """How many of each text's tokens are lettered ones of the vocabulary, and how many new."""
+        known = self.letters.take(counts.columns, mode="clip") * (counts.columns < self.firsts[1])
+        return counts.sums(counts.values * known), counts.sums(
+            counts.values * (counts.columns == UNK)
+        )
 
     def lengths(self, counts: Rows) -> F64:
         """How many tokens each text has."""

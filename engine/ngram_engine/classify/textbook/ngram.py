@@ -11,6 +11,7 @@ import numpy as np
 
 from ngram_engine.classify.methods import Textbook
 from ngram_engine.classify.textbook.relative_counts import RelativeCounts, open_vocabulary
+from ngram_engine.classify.texts import as_texts
 from ngram_engine.counts.counting import Counts, count_ngrams
 from ngram_engine.runtime.arrays import U32
 from ngram_engine.runtime.errors import NgramError
@@ -141,8 +142,8 @@ class NGram:
         return float(self._model.surprisals(ids, np.arange(len(ids)), self.lam).sum()) / len(ids)
 
     def _tokens(self, words: Sequence[str]) -> Sequence[str]:
-        if isinstance(words, str):
-            words = words.split()
+        if isinstance(words, str) or not isinstance(words, Iterable):
+            words = as_texts([words])[0].split()
         if self.unit == "word":
             return words
         already_characters = " " in words and all(len(word) == 1 for word in words)

@@ -19,7 +19,7 @@ from ngram_engine.classify.evidence import Occurrences, strongest
 from ngram_engine.classify.methods import Textbook
 from ngram_engine.classify.stoppable import map_stoppable
 from ngram_engine.classify.textbook.relative_counts import RelativeCounts, open_vocabulary
-from ngram_engine.classify.texts import Encoded, encode_texts
+from ngram_engine.classify.texts import Encoded, as_texts, encode_texts
 from ngram_engine.counts.counting import count_ngrams
 from ngram_engine.counts.trie import Trie
 from ngram_engine.runtime.arrays import F64, I64, U32
@@ -198,7 +198,7 @@ class TextbookClassifier:
 
     def predict(self, texts: Sequence[str], progress: Progress = silent) -> list[Prediction]:
         """A blank text ties under every label, so it gets the first."""
-        entropies = self.cross_entropies(texts, progress)
+        entropies = self.cross_entropies(as_texts(texts), progress)
         best = winners(entropies.T)
         confidences = _shares(entropies)[np.arange(len(best)), best]
         return list(map(Prediction, (self.labels[b] for b in best), confidences.tolist()))

@@ -1,12 +1,14 @@
 """What `classify` and `sweep` share."""
 
 import os
+import sys
+from contextlib import AbstractContextManager, nullcontext, redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from ngram_engine.runtime.outputs import check_output
+from ngram_engine.runtime.outputs import check_output, is_standard_output
 
 if TYPE_CHECKING:
     from ngram_engine.classify.evaluate.evaluation import Evaluation
@@ -19,7 +21,7 @@ Test = Annotated[
 _SCORES = ("accuracy", "interval", "baseline", "macro_f1", "calibration_error", "confusion")
 
 
-def check_report(output: str, *data: str | None) -> None:
+def check_report(output: str, *data: str | None, writes: str = "csv", force: bool = False) -> None:
     """Stop at once if `output` cannot be written, or is a part of the data."""
     from ngram_engine.datasets import (
         GOLD,
@@ -36,9 +38,14 @@ def check_report(output: str, *data: str | None) -> None:
             inputs += [e for e in entries(path) if e.is_dir() or e.name.lower() in (GOLD, NAMES)]
         else:
             inputs.append(path)
-    check_output(output, list_files(inputs))
+    check_output(output, list_files(inputs), writes=writes, force=force)
     for path in map(Path, filter(None, data)):
         refuse_among_documents(output, path)
+
+
+def beside_data(*outputs: str | None) -> AbstractContextManager[object]:
+    """Send the summary to standard error while standard output carries one of the outputs."""
+    return redirect_stdout(sys.stderr) if any(map(is_standard_output, outputs)) else nullcontext()
 
 
 def evaluation_fields(evaluation: "Evaluation") -> dict[str, Any]:

@@ -9,7 +9,13 @@ from typer import Option
 from ngram_engine.classify.methods import UNITS
 from ngram_engine.datasets import DEFAULTS, TableOptions
 from ngram_engine.runtime.errors import NgramError
-from ngram_tui.commands.classify.options import Data, Test, check_report, evaluation_fields
+from ngram_tui.commands.classify.options import (
+    Data,
+    Test,
+    beside_data,
+    check_report,
+    evaluation_fields,
+)
 from ngram_tui.commands.datasets.table_options import with_table_options
 from ngram_tui.commands.options import Json, Scheduler, Seed
 from ngram_tui.commands.output import note, progress_line, show, show_json
@@ -70,10 +76,12 @@ def sweep(
         tested = evaluation_fields(winner)
         best = results[0] | {f"test_{name}": tested[name] for name in ("accuracy", "baseline")}
         extra = {"held_out": job.held_out, "baseline": job.baseline, "notes": winner.notes}
-        return show_json({"results": results, "best": best, **extra})
+        with beside_data(output):
+            return show_json({"results": results, "best": best, **extra})
     from ngram_tui.views.classification import sweep_grid, sweep_summary
 
-    return show(sweep_grid(job.ranked[:top]), sweep_summary(job, winner))
+    with beside_data(output):
+        return show(sweep_grid(job.ranked[:top]), sweep_summary(job, winner))
 
 
 def _listed(text: str, kind: Callable[[str], Number], option: str, example: str) -> list[Number]:

@@ -9,7 +9,13 @@ from ngram_engine.classify.methods import Blend, CrossEntropy, Method, Textbook
 from ngram_engine.datasets import DEFAULTS, TableOptions
 from ngram_engine.models import SMOOTHERS
 from ngram_engine.runtime.errors import NgramError
-from ngram_tui.commands.classify.options import Data, Test, check_report, evaluation_fields
+from ngram_tui.commands.classify.options import (
+    Data,
+    Test,
+    beside_data,
+    check_report,
+    evaluation_fields,
+)
 from ngram_tui.commands.datasets.table_options import with_table_options
 from ngram_tui.commands.options import Json, Seed
 from ngram_tui.commands.output import note, progress_line, show, show_json, show_lines
@@ -51,6 +57,9 @@ def classify(
     smoothing: Annotated[
         str | None, Option(metavar="S", help=f"cross-entropy: {', '.join(SMOOTHERS)}.")
     ] = None,
+    force: Annotated[
+        bool, Option("--force", help="Let --save replace a file that is not a classifier.")
+    ] = False,
     seed: Seed = 0,
     table: TableOptions = DEFAULTS,
     json: Json = False,
@@ -74,7 +83,9 @@ def classify(
     hypotheses = None
     if setting and is_dataset(data) and not test:
         hypotheses = os.path.join(data, f"hypothesis-{'-'.join(setting)}.csv")
-    for output in filter(None, (save, predictions, hypotheses)):
+    if save:
+        check_report(save, data, test, writes="classifier", force=force)
+    for output in filter(None, (predictions, hypotheses)):
         check_report(output, data, test)
     with progress_line() as progress:
         dataset = load_dataset(data, test, table, progress)
@@ -87,12 +98,13 @@ def classify(
         found.write_predictions(predictions)
     if hypotheses and not found.held_out:
         found.write_hypotheses(hypotheses)
-    if json:
-        show_json(evaluation_fields(found))
-    elif isinstance(chosen, Textbook) and not explain:
-        _show_accuracy(found)
-    else:
-        _show_tables(found, mistakes, explain)
+    with beside_data(save, predictions):
+        if json:
+            show_json(evaluation_fields(found))
+        elif isinstance(chosen, Textbook) and not explain:
+            _show_accuracy(found)
+        else:
+            _show_tables(found, mistakes, explain)
 
 
 def _method(

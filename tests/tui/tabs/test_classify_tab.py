@@ -95,5 +95,5 @@ async def test_nothing_is_saved_among_the_documents(write, tmp_path):
         await user.run()
         await user.sees("✓ Accuracy")
         await user.save("classifier", "data/pets/my.classifier")
-        await user.sees("as a document")
+        await user.sees("✗ Data", "next")
     assert not Path("data/pets/my.classifier").exists()

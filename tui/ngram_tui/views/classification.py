@@ -89,7 +89,7 @@ def confusions_grid(metrics: Metrics, most: int | None = None) -> Grid:
 
 def documents_grid(evaluation: Evaluation, indices: Sequence[int], title: str = "") -> Grid:
     def row(at: int) -> tuple[object, ...]:
-        name, text, label, _ = evaluation.documents[indices[at]]
+        name, text, label, *_ = evaluation.documents[indices[at]]
         return name, label, *evaluation.predictions[indices[at]], shorten(text, 60)
 
     rows = LazyRows(len(indices), row)

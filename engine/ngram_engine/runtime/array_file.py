@@ -23,7 +23,7 @@ from numpy.typing import NDArray
 
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.outputs import output_file
-from ngram_engine.runtime.parallel import ranges
+from ngram_engine.runtime.parallel import map_ranges, ranges
 from ngram_engine.runtime.progress import Progress, Step, silent
 from ngram_engine.runtime.workspace import IN_MEMORY, Workspace
 
@@ -127,16 +127,19 @@ def _lasting_bytes(file: BinaryIO, path: str | Path, progress: Progress) -> memo
 
     A mapping would follow the file, so only a write-protected one is mapped and shared.
     """
-    if not (isinstance(file, io.BufferedReader) and file.seekable() and file.peek(1)):
+    plain = isinstance(file, io.BufferedReader) and file.seekable() and file.peek(1)
+    if not plain or not hasattr(os, "preadv"):
         return memoryview(file.read())
     status = os.fstat(file.fileno())
     if not status.st_mode & _WRITABLE and not os.access(path, os.W_OK):
         return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
     workspace = IN_MEMORY if status.st_size < _ALWAYS_FITS else Workspace()
     data = workspace.zeros(status.st_size, np.uint8).data
-    for start, stop in ranges(len(data), _CHUNK):
-        file.readinto(data[start:stop])
-        progress(Step("Opening", stop, len(data), "bytes"))
+
+    def read(start: int, stop: int) -> None:
+        os.preadv(file.fileno(), [data[start:stop]], start)
+
+    map_ranges(read, ranges(len(data), _CHUNK), "Opening", progress)
     return data.toreadonly()
 
 

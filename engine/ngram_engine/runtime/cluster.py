@@ -50,12 +50,14 @@ def _close(client: Any) -> None:
 @contextmanager
 def _dask_silenced() -> Iterator[None]:
     """Dask prints tracebacks for the faults that the executor reports in one sentence."""
-    logger = logging.getLogger("distributed")
-    level = logger.level
-    logger.setLevel(logging.CRITICAL + 1)
+    handlers = logging.getLogger("distributed").handlers
+    reject = logging.Filter("none of them")
+    for handler in handlers:
+        handler.addFilter(reject)
     try:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", module="distributed")
             yield
     finally:
-        logger.setLevel(level)
+        for handler in handlers:
+            handler.removeFilter(reject)

@@ -41,9 +41,9 @@ def stamp_of(path: str | Path) -> Stamp:
     return status.st_size, status.st_mtime_ns
 
 
-def origin_of(path: str | Path, load: Any = None, **options: str | None) -> Origin | None:
+def origin_of(path: str | Path, load: Callable[..., Any], **options: str | None) -> Origin | None:
     """For the `origin` attribute of what `load(path, **options)` gives. A stream has none."""
-    if not load or str(path) == "-" or not os.path.isfile(path):
+    if str(path) == "-" or not os.path.isfile(path):
         return None
     return Origin(os.path.realpath(path), stamp_of(path), load, options)
 
@@ -61,6 +61,3 @@ def _load_once(path: str, stamp: Stamp, load: Callable[..., Any], **options: str
     if stamp_of(path) != stamp:
         raise NgramError("this file changed while it was in use. Run again.", path=path)
     return loaded
-
-
-reopen = _reopen

@@ -9,6 +9,7 @@ from textual.keys import _character_to_key
 
 from ngram_tui import jobs
 from ngram_tui.app import NgramApp
+from ngram_tui.widgets.form_values import choices_of
 
 PATIENCE = 120  # seconds; the first job may have to compile
 
@@ -42,17 +43,17 @@ class User:
     async def fill(self, name, text):
         """Tab to a field, and replace what is in it."""
         form = self.tab.form
-        if form.settings[name] in self.tab.MORE and not form.has_class("-unfolded"):
+        if name in form.plan.folded and not form.has_class("-unfolded"):
             await self.press("ctrl+g")
         await self.press("ctrl+f")
-        for _ in form.settings:
+        for _ in form.options:
             if self.app.focused.id == name:
                 break
             await self.press("tab")
             while self.app.focused.id in ("options", "submit"):
                 await self.press("tab")
         assert self.app.focused.id == name
-        if form.settings[name].choices:
+        if choices_of(form.options[name]):
             while form.values.typed[name] != text:
                 await self.press("right")
         else:

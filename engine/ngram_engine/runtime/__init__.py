@@ -1,1 +1,5 @@
 """What every job needs: errors, progress, threads, kernels, memory and safe files."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

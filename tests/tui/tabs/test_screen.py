@@ -20,7 +20,7 @@ async def test_every_view_fits_80x24_and_survives_a_resize():
             await user.press(key.lower())
             await user.run()
             await user.sees("✓")
-            for setting in user.tab.form.settings.values():
+            for setting in user.tab.form.options.values():
                 assert len(setting.help) <= 78, setting.name
             for title in user.tab.pages.pages:
                 await user.view(title)
@@ -46,7 +46,7 @@ async def test_every_view_fits_80x24_and_survives_a_resize():
 async def test_digits_and_q_are_keys_only_outside_a_field():
     async with using() as user:
         await user.press("2", "3", "1", "tab", *"4q?")
-        assert (user.tab.NAME, user.tab.form.values["corpus"]) == ("Train", "4q?")
+        assert (user.tab.NAME, user.tab.form.values.typed["corpus"]) == ("Train", "4q?")
         await user.press("escape", "?")
         await user.sees("Help: Train", "Tokens in the longest n-gram")
         await user.press("escape", "q")
@@ -72,7 +72,7 @@ async def test_paths_complete_and_can_be_picked(write, monkeypatch, tmp_path):
         await user.run("enter")
         await user.sees("2 tokens")
         await user.press("down")
-        assert Path(user.tab.form.values["corpus"]) == Path("texts/new.txt")
+        assert Path(user.tab.form.values.typed["corpus"]) == Path("texts/new.txt")
 
 
 async def test_settings_paths_and_theme_are_remembered(write, monkeypatch, tmp_path):
@@ -152,7 +152,7 @@ async def test_a_choice_is_listed_and_dialogs_survive_a_tiny_terminal():
         await user.press("tab", "tab", "tab", "tab", "space")
         await user.sees("witten-bell", "laplace")
         await user.press("G", "enter")
-        assert user.tab.form.values["smoothing"] == user.tab.form.settings["smoothing"].choices[-1]
+        assert user.tab.form.values["smoothing"] == "mle"
         await user.run()
         await user.pilot.resize_terminal(5, 3)
         for key in ("space", "ctrl+s", "ctrl+o", "f1", "ctrl+p"):

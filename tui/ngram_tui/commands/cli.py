@@ -7,9 +7,14 @@ import typer
 from ngram_engine import __version__
 from ngram_tui.commands import classify, datasets, models, spell
 from ngram_tui.commands.output import show_lines
+from ngram_tui.commands.parsing import for_typer
 
 _GROUPS = (models, classify, datasets, spell)
-COMMANDS = {name: run for group in _GROUPS for name, run in group.COMMANDS.items()}
+COMMANDS = {
+    getattr(usage, "name", usage): (usage, run)
+    for group in _GROUPS
+    for usage, run in group.COMMANDS.items()
+}
 _EXAMPLES = """\b
 Examples:
   ngram-tui                            open the app
@@ -41,7 +46,7 @@ def build_cli(only: str | None = None) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
     cli.callback(epilog=_EXAMPLES)(_root)
-    for name, command in COMMANDS.items():
+    for name, (usage, command) in COMMANDS.items():
         if only == name or only not in COMMANDS:
-            cli.command(name)(command)
+            cli.command(name)(command if isinstance(usage, str) else for_typer(usage, command))
     return cli

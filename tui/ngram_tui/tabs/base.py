@@ -4,7 +4,7 @@ import asyncio
 import os
 import time
 import traceback
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -25,9 +25,9 @@ from ngram_tui.widgets.bars import Hint, Status, duration
 from ngram_tui.widgets.dialogs import Reading
 from ngram_tui.widgets.export import Export
 from ngram_tui.widgets.form import Form
+from ngram_tui.widgets.form_values import FormPlan, FormValues, path_type
 from ngram_tui.widgets.grid_view import GridView
 from ngram_tui.widgets.pages import Page, Pages
-from ngram_tui.widgets.settings import Setting, Values
 
 Result = TypeVar("Result")
 
@@ -45,8 +45,7 @@ class Tab(Vertical, can_focus=True):
     NAME: ClassVar[str]
     ABOUT: ClassVar[str]
     VERB: ClassVar[str]  # on the primary button
-    ROWS: ClassVar[Sequence[Sequence[Setting]]]
-    MORE: ClassVar[Sequence[Setting]]
+    FORM: ClassVar[FormPlan]
     COMMANDS: ClassVar[Sequence[Command]] = ()
 
     class Changed(Message):
@@ -66,13 +65,16 @@ class Tab(Vertical, can_focus=True):
         super().__init__(id=f"{self.NAME.lower()}-tab")
         self.hint = "`Tab` to the form · `Ctrl+N` next view · `1` `2` `3` `4` tabs · `?` help"
         self.preferences, self.scratch = preferences, scratch
-        self.form = Form(self.ROWS, self.MORE, self.VERB)
+        from ngram_tui.widgets.settings import plan_of
+
+        plan = getattr(self, "FORM", None) or plan_of(self.ROWS, self.MORE)  # type: ignore
+        self.form = Form(plan, self.VERB)
         self.status = Status()
         self.pages = Pages(*self.build_pages())
         self.runner = Runner(self.call_later, self.fail)
         self.ran = self.form.values  # what the last job was started with
         # By view, and under "" for all the others: what gave the result that is there.
-        self._sources: dict[str, tuple[Values, list[str]]] = {}
+        self._sources: dict[str, tuple[FormValues, list[str]]] = {}
         self._offered: dict[str, str] = {}
         self._restore()
 
@@ -89,7 +91,7 @@ class Tab(Vertical, can_focus=True):
         """For quick answers to what is being typed, beside the tab's job."""
         return Runner(self.call_later, self.fail)
 
-    def run(self, values: Values) -> None:
+    def run(self, values: FormValues) -> None:
         """Start the tab's job."""
         raise NotImplementedError
 
@@ -127,7 +129,7 @@ class Tab(Vertical, can_focus=True):
     def check_destination(self, path: Path) -> None:
         """Refuse a place to save that is wrong for this tab in particular."""
 
-    def attempt(self, begin: Callable[[Values], None]) -> None:
+    def attempt(self, begin: Callable[[FormValues], None]) -> None:
         """Begin a job with the form's values, unless one of them is wrong."""
         self.ran = self.form.values
         self.form.clear_error()
@@ -163,14 +165,14 @@ class Tab(Vertical, can_focus=True):
         self.status.follow(job)
         self.post_message(self.Changed())
 
-    def succeeded(self, values: Values, *command_lines: str, view: str = "") -> None:
+    def succeeded(self, values: FormValues, *command_lines: str, view: str = "") -> None:
         """Note what gave the result that is now on screen, and remember it for the next run."""
         self._sources[view] = values, list(command_lines)
         self.form.settle()
         paths = {
             f"{self.NAME}.{name}": os.path.abspath(path)
             for name, path in values.paths().items()
-            if not values[name].startswith(SAMPLE)
+            if not values.typed[name].startswith(SAMPLE)
         }
         typed = {f"{self.NAME}.{name}": value for name, value in values.typed.items()}
         lasting = {key: path for key, path in paths.items() if os.path.exists(path)}
@@ -195,19 +197,20 @@ class Tab(Vertical, can_focus=True):
 
     def _restore(self) -> None:
         stored = {}
-        for name, setting in self.form.settings.items():
+        for name, option in self.form.options.items():
             value = self.preferences.get(f"{self.NAME}.{name}")
-            if value and setting.path:
+            if value and path_type(option):
                 value = shorten(resolve(value)) if os.path.exists(resolve(value)) else ""
             if value is not None:
                 stored[name] = value
         if stored.get(self.form.main):
             self.form.fill(stored)
+            self.form.settle()
         self._offer_recent()
 
     def _offer_recent(self) -> None:
         samples, recent = self.form.samples(), {}
-        for name in (name for name, setting in self.form.settings.items() if setting.path):
+        for name in (name for name, option in self.form.options.items() if path_type(option)):
             used = filter(os.path.exists, self.preferences.recent(f"{self.NAME}.{name}"))
             paths = [self._offered.get(name), *map(shorten, used), samples[name]]
             recent[name] = [path for path in dict.fromkeys(paths) if path]
@@ -217,18 +220,19 @@ class Tab(Vertical, can_focus=True):
         """Put another tab's result first among a field's paths; or in the field, if asked to."""
         self._offered[offer.field] = offer.value
         self._offer_recent()
-        if offer.go or self.form.values[offer.field].startswith(SAMPLE):
+        if offer.go or self.form.values.typed[offer.field].startswith(SAMPLE):
             self.form.edit(offer.field, offer.value)
             self.status.say(f"{offer.value} is filled in. Ctrl+R runs it.")
 
     def open(self, path: Path) -> None:
-        """Begin with a path from the command line, rather than with the last run's files."""
-        paths: Mapping[str, str] = dict.fromkeys(self.form.values.paths(), "")
-        self.form.fill(paths)
+        """Begin with a path from the command line, rather than with the last run's settings."""
+        self.form.fill(self.form.defaults())
+        self.form.settle()
         self.form.edit(self.form.main, shorten(path))
 
     def action_reset(self) -> None:
         self.form.fill(self.form.samples())
+        self.form.settle()
         self.form.clear_error()
         self.form.post_message(Form.Changed(self.form.main))
 

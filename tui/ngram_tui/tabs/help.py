@@ -41,7 +41,7 @@ def help_for(tab: Tab) -> Group:
 
     sections = {
         f"Keys in {tab.NAME}": keys(tab.COMMANDS),
-        "Settings": [(setting.label, setting.help) for setting in tab.form.settings.values()],
+        "Settings": [(option.label, option.help) for option in tab.form.options.values()],
         "Keys everywhere": [*keys(COMMANDS), *((f"`{key}`", words) for key, words in _KEYS)],
         "Keys in fields and tables": _WIDGETS,
     }

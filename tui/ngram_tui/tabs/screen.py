@@ -220,7 +220,7 @@ class MainScreen(Screen[None]):
                 self.set_focus(form.editor(name))
 
         self.app.push_screen(
-            Picker(form.settings[name].label, Path() if is_sample(start) else start), chosen
+            Picker(form.options[name].label, Path() if is_sample(start) else start), chosen
         )
 
     def action_save(self) -> None:

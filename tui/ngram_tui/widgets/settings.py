@@ -49,6 +49,9 @@ class Values:
     def __init__(self, settings: Mapping[str, Setting], typed: Mapping[str, str]) -> None:
         self.settings, self.typed = settings, dict(typed)
 
+    def changed(self) -> list[str]:
+        return [name for name, s in self.settings.items() if self[name] != s.default]
+
     def __getitem__(self, name: str) -> str:
         return self.typed[name].strip() or self.settings[name].default
 
@@ -109,3 +112,21 @@ def command_line(*words: object) -> str:
     # A relative path that begins with a hyphen would be read as an option.
     safe = (w.absolute() if isinstance(w, Path) and str(w)[0] == "-" else w for w in words)
     return join(["ngram-tui", *map(str, safe)])
+
+
+def plan_of(rows, more):  # type: ignore[no-untyped-def]
+    """A form for a tab that does not yet derive it from its commands."""
+    from ngram_engine.runtime import Choice, FilePath, Option, Text
+    from ngram_tui.widgets.form_values import FormPlan
+
+    settings = {s.name: s for row in (*rows, more) for s in row}
+    own = []
+    for s in settings.values():
+        kind = FilePath(output=s.output) if s.path else Text()
+        kind = Choice(tuple(filter(None, s.choices))) if s.choices else kind
+        own.append(Option(s.name, kind, s.default or None, s.label, s.help, unset=s.blank))
+    samples = {n: s.sample for n, s in settings.items() if s.sample}
+    widths = {n: s.width for n, s in settings.items() if s.width}
+    plan = FormPlan([], [[s.name for s in row] for row in rows], samples, own, widths=widths)
+    object.__setattr__(plan, "settings", settings)
+    return plan

@@ -11,17 +11,16 @@ from functools import partial
 
 import numpy as np
 
+from ngram_engine.counts.options import ORDER
 from ngram_engine.counts.trie import Level, Trie
 from ngram_engine.runtime import parallel
 from ngram_engine.runtime.arrays import I64, U8, U32, Out
-from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.kernels import increment, kernel, prefetch, wide
 from ngram_engine.runtime.parallel import map_parts, map_ranges, ranges
 from ngram_engine.runtime.progress import Progress, Step, silent
 from ngram_engine.runtime.workspace import IN_MEMORY, Workspace
 from ngram_engine.text.vocabulary import EOS
 
-MAX_ORDER = 32
 _LOW = 0xFFFFFFFF
 _AHEAD = 24  # items between a prefetch and its use
 
@@ -30,11 +29,6 @@ _AHEAD = 24  # items between a prefetch and its use
 class Counts:
     trie: Trie
     by_level: list[U32]  # how often each node's n-gram occurs
-
-
-def check_order(order: int) -> None:
-    if not 1 <= order <= MAX_ORDER:
-        raise NgramError(f"the order must be 1 to {MAX_ORDER}, not {order}.", setting="order")
 
 
 def count_values(
@@ -58,7 +52,7 @@ def count_ngrams(
     progress: Progress = silent,
 ) -> Counts:
     """Count orders 1 to `order`. `ids` ends with `EOS`, and no n-gram runs on past an `EOS`."""
-    check_order(order)
+    ORDER.check(order)
     if len(ids) and (ids[-1] != EOS or ids.max() >= vocabulary_size):
         raise ValueError("ids must be in the vocabulary and end with EOS")
     levels = [Level.of_words(vocabulary_size)]

@@ -14,6 +14,15 @@ from .language_model import LanguageModel as LanguageModel
 from .loading import format_to_save as format_to_save
 from .loading import load_model as load_model
 from .loading import save_model as save_model
+from .options import MAX_TOKENS as MAX_TOKENS
+from .options import NEXT_WORDS as NEXT_WORDS
+from .options import ORDER as ORDER
+from .options import ORDERS as ORDERS
+from .options import PROMPT as PROMPT
+from .options import SAMPLING_SEED as SAMPLING_SEED
+from .options import SENTENCES as SENTENCES
+from .options import ArpaOptions as ArpaOptions
+from .options import CountingOptions as CountingOptions
 from .prediction import TokenScore as TokenScore
 from .prediction import next_words as next_words
 from .prediction import probability as probability
@@ -27,9 +36,10 @@ from .scoring import score_documents as score_documents
 from .scoring import score_lines as score_lines
 from .scoring import score_sentences as score_sentences
 from .scoring import sum_between as sum_between
+from .smoothers import CUTOFF as CUTOFF
 from .smoothers import SMOOTHERS as SMOOTHERS
+from .smoothers import SMOOTHING as SMOOTHING
 from .smoothers import Smoothing as Smoothing
-from .smoothers import check_cutoff as check_cutoff
 from .training import CountedCorpus as CountedCorpus
 from .training import count_corpus as count_corpus
 from .training import train as train

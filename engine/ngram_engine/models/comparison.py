@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple, Unpack
 
-from ngram_engine.counts.counting import check_order
+from ngram_engine.counts.options import ORDER
 from ngram_engine.models.language_model import LanguageModel
+from ngram_engine.models.options import ORDERS, CountingOptions
 from ngram_engine.models.scores import Score
 from ngram_engine.models.smoothers import SMOOTHERS, Smoothing
-from ngram_engine.models.training import CountingOptions, count_corpus
+from ngram_engine.models.training import count_corpus
 from ngram_engine.models.unknown_words import with_notes
 from ngram_engine.runtime.arrays import U32
 from ngram_engine.runtime.errors import NgramError
@@ -28,7 +29,7 @@ class Comparison(NamedTuple):
 def compare(
     corpus: Source,
     held_out: Source,
-    orders: Sequence[int] = (1, 2, 3),
+    orders: Sequence[int] = ORDERS.default,
     smoothers: Sequence[str | Smoothing] = tuple(SMOOTHERS),
     *,
     progress: Progress = silent,
@@ -38,7 +39,7 @@ def compare(
     chosen = [Smoothing.of(smoothing) for smoothing in smoothers]
     if not orders or not chosen:
         raise NgramError("give at least one order and one smoother.", setting="order")
-    check_order(min(orders))
+    ORDER.check(min(orders))
     passages = read_passages(held_out, options.get("encoding", "utf-8"), progress)
     first = next(passages, None)  # a wrong path should not wait for the count
     counted = count_corpus(corpus, max(orders), progress=progress, **options)

@@ -6,7 +6,7 @@ from functools import cached_property
 from statistics import correlation, linear_regression
 from typing import NamedTuple
 
-from ngram_engine.models.smoothers import check_cutoff
+from ngram_engine.models.smoothers import CUTOFF
 
 _SWITCH = 1.65  # standard deviations, as in Gale & Sampson (1995)
 
@@ -67,7 +67,7 @@ class CountStatistics:
     cutoff: int = 5
 
     def __post_init__(self) -> None:
-        check_cutoff(self.cutoff)
+        CUTOFF.check(self.cutoff)
 
     @cached_property
     def total(self) -> int:

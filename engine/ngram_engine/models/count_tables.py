@@ -8,7 +8,8 @@ import numpy as np
 
 from ngram_engine.counts.frequencies import frequencies_of
 from ngram_engine.models.count_statistics import CountStatistics
-from ngram_engine.models.training import CountedCorpus, CountingOptions, count_corpus
+from ngram_engine.models.options import CountingOptions
+from ngram_engine.models.training import CountedCorpus, count_corpus
 from ngram_engine.runtime.outputs import refuse_overwrite, write_text
 from ngram_engine.runtime.parallel import ranges
 from ngram_engine.runtime.progress import Progress, Step, silent

@@ -3,9 +3,9 @@
 import numpy as np
 
 from ngram_engine.models.language_model import LanguageModel
+from ngram_engine.models.options import MAX_TOKENS, SAMPLING_SEED, SENTENCES
 from ngram_engine.models.prediction import context_words, successors
 from ngram_engine.runtime.arrays import U32
-from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.progress import Progress, Step, silent
 from ngram_engine.text.vocabulary import BOS, EOS, RESERVED, UNK
 
@@ -13,17 +13,16 @@ from ngram_engine.text.vocabulary import BOS, EOS, RESERVED, UNK
 def generate(
     model: LanguageModel,
     prompt: str = "",
-    count: int = 1,
+    count: int = SENTENCES.default,
     *,
     seed: int | None = None,
-    max_tokens: int = 500,
+    max_tokens: int = MAX_TOKENS.default,
     progress: Progress = silent,
 ) -> list[str]:
     """Sample sentences that begin with `prompt`. `<unk>` is never drawn."""
-    if count < 1 or max_tokens < 1:
-        raise NgramError("the count and the length must be at least 1.", setting="count")
-    if seed is not None and seed < 0:
-        raise NgramError(f"the seed must be 0 or more, not {seed}.", setting="seed")
+    SENTENCES.check(count)
+    MAX_TOKENS.check(max_tokens)
+    SAMPLING_SEED.check(seed)
     random = np.random.default_rng(seed)
     opening = [RESERVED[BOS], *context_words(model, prompt.lstrip().removeprefix(RESERVED[BOS]))]
     opening_ids = model.vocabulary.encode(opening).tolist()

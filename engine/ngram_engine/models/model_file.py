@@ -5,7 +5,7 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from ngram_engine.counts.counting import MAX_ORDER
+from ngram_engine.counts.options import MAX_ORDER
 from ngram_engine.counts.trie import Trie
 from ngram_engine.models.language_model import LanguageModel, Training
 from ngram_engine.models.smoothers import Smoothing

@@ -1,24 +1,27 @@
 """From text to a model: read, count, estimate, prune."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypedDict, Unpack
+from typing import Unpack
 
 import numpy as np
 
-from ngram_engine.counts.counting import Counts, check_order, count_ngrams, count_values
+from ngram_engine.counts.counting import Counts, count_ngrams, count_values
 from ngram_engine.counts.frequencies import commonest, frequencies_of
+from ngram_engine.counts.options import ORDER
 from ngram_engine.counts.trie import Trie
 from ngram_engine.models.estimation import estimate
 from ngram_engine.models.language_model import LanguageModel, Training
+from ngram_engine.models.options import CountingOptions
 from ngram_engine.models.pruning import prune
-from ngram_engine.models.smoothers import Smoothing
+from ngram_engine.models.smoothers import SMOOTHING, Smoothing
 from ngram_engine.runtime.errors import NgramError
+from ngram_engine.runtime.options import with_defaults
 from ngram_engine.runtime.parallel import using_threads
 from ngram_engine.runtime.progress import Progress, Step, silent
+from ngram_engine.runtime.wording import Phrase, Setting
 from ngram_engine.runtime.workspace import IN_MEMORY, Workspace
 from ngram_engine.text.corpus import encode_corpus, keep_words, read_vocabulary
-from ngram_engine.text.files import StrPath, list_files
+from ngram_engine.text.files import list_files
 from ngram_engine.text.passages import Sentences, Source, no_text, read_passages
 from ngram_engine.text.token_limit import check_files
 from ngram_engine.text.tokenizer import Tokenizer
@@ -39,7 +42,7 @@ class CountedCorpus:
 
     def model(
         self,
-        smoothing: str | Smoothing = "kneser-ney",
+        smoothing: str | Smoothing = SMOOTHING.default,
         order: int | None = None,
         progress: Progress = silent,
     ) -> LanguageModel:
@@ -71,37 +74,24 @@ class CountedCorpus:
         )
 
 
-class CountingOptions(TypedDict, total=False):
-    """How a corpus is read and counted."""
-
-    tokenizer: str  # "prose" (default) or "whitespace"
-    unit: str  # "word" (default) or "character"
-    encoding: str
-    min_count: int | Sequence[int]  # by order; the last serves the higher orders
-    max_vocab: int | None  # keep only this many words
-    vocab: StrPath | None  # a file that fixes the words
-    memory: int | str | None  # bytes, or a size like "2G"; half of what is free by default
-    temp_dir: StrPath | None  # for what does not fit in `memory`
-
-
 def count_corpus(
     corpus: Source, order: int, *, progress: Progress = silent, **options: Unpack[CountingOptions]
 ) -> CountedCorpus:
-    check_order(order)
-    if unknown := options.keys() - CountingOptions.__optional_keys__:
-        raise TypeError(f"unknown options: {', '.join(sorted(unknown))}")
-    tokenizer = Tokenizer(options.get("tokenizer", "prose"), options.get("unit", "word"))
-    min_counts = _by_order(np.ravel(options.get("min_count", 1)).tolist(), order)
-    encoding, most = options.get("encoding", "utf-8"), options.get("max_vocab")
-    if most is not None and most < 1:
-        raise NgramError("--max-vocab must be at least 1.", setting="max_vocab")
+    ORDER.check(order)
+    options = with_defaults(CountingOptions, options)
+    tokenizer = Tokenizer(options["tokenizer"], options["unit"])
+    min_counts = _by_order(np.ravel(options["min_count"]).tolist(), order)
+    encoding, most = options["encoding"], options["max_vocab"]
     limited, fixed = min_counts[0] > 1 or most is not None, None
-    if word_list := options.get("vocab"):
+    if word_list := options["vocab"]:
         if limited:
-            message = "--vocab fixes the words, so drop --max-vocab and start --min-count with 1."
-            raise NgramError(message, setting="vocab")
+            raise NgramError(
+                Phrase("{} fixes the words.", Setting("vocab")),
+                Phrase("Drop {}, and start {} with 1.", Setting("max_vocab"), Setting("min_count")),
+                setting="vocab",
+            )
         fixed = read_vocabulary(word_list, tokenizer, encoding)
-    workspace = Workspace.within(options.get("memory"), options.get("temp_dir"))
+    workspace = Workspace.within(options["memory"], options["temp_dir"])
     source = corpus if isinstance(corpus, Sentences) else list_files(corpus)
     if not isinstance(source, Sentences):
         check_files(source, tokenizer, encoding)
@@ -121,19 +111,18 @@ def count_corpus(
 
 
 def _by_order(given: list[int], order: int) -> list[int]:
-    if not given or given != sorted(given) or not 1 <= given[0] <= given[-1] < 1 << 32:
-        raise NgramError(
-            "--min-count takes a number from 1 for each order, none lower than the one before, "
-            "such as 1,2,2.",
-            setting="min_count",
+    if not given or given != sorted(given):
+        template = (
+            "{} takes a number for each order, none lower than the one before, such as 1,2,2."
         )
+        raise NgramError(Phrase(template, Setting("min_count")), setting="min_count")
     return (given + given[-1:] * order)[:order]
 
 
 def train(
     corpus: Source,
-    order: int = 3,
-    smoothing: str | Smoothing = "kneser-ney",
+    order: int = ORDER.default,
+    smoothing: str | Smoothing = SMOOTHING.default,
     *,
     progress: Progress = silent,
     **options: Unpack[CountingOptions],

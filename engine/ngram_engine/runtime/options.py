@@ -5,7 +5,7 @@ annotated with its `Option`.
 """
 
 from collections.abc import Mapping
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from functools import cache
 from typing import Any, Generic, TypeVar, cast, get_type_hints
 
@@ -26,6 +26,11 @@ class Option(Generic[Value_co]):
     _: KW_ONLY
     unset: str = ""
     aliases: tuple[str, ...] = ()  # other names for it
+
+    def optional(self, unset: str, help: str = "") -> "Option[Value_co | None]":
+        """The same option where it has no default, and `unset` says what happens without it."""
+        loose = cast("Option[Value_co | None]", self)
+        return replace(loose, default=None, unset=unset, help=help or self.help)
 
     def read(self, text: str) -> Value_co:
         """The value that a person typed."""

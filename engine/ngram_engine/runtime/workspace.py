@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ngram_engine.runtime import parallel
+from ngram_engine.runtime.config import cache_folder
 from ngram_engine.runtime.errors import NgramError, blaming
 from ngram_engine.runtime.memory import available_memory, parse_size
 
@@ -36,7 +37,7 @@ class Workspace:
         self._held: dict[int, int] = {}
         if folder and not os.path.isdir(folder):
             raise NgramError("no such folder. Check the path.", path=folder, setting="temp_dir")
-        self._folder = folder or tempfile.gettempdir()
+        self._folder = folder
         self.spilled = 0  # bytes, over the workspace's life
 
     @classmethod
@@ -74,7 +75,8 @@ class Workspace:
         return larger
 
     def _map_file(self, size: int) -> mmap.mmap:
-        with blaming(self._folder), tempfile.TemporaryFile(dir=self._folder) as file:
+        folder = self._folder or _spill_folder()
+        with blaming(folder), tempfile.TemporaryFile(dir=folder) as file:
             # Claim the space now: a full disk under a mapping is a crash, not an error.
             if hasattr(os, "posix_fallocate"):
                 os.posix_fallocate(file.fileno(), 0, size)
@@ -88,6 +90,13 @@ class Workspace:
         with suppress(AttributeError, OSError):
             mapping.madvise(mmap.MADV_HUGEPAGE)
         return mapping
+
+
+def _spill_folder() -> str | Path:
+    """The system's temporary folder is often in memory itself, so it is the last resort."""
+    with suppress(OSError):
+        cache_folder().mkdir(parents=True, exist_ok=True)
+    return cache_folder() if os.access(cache_folder(), os.W_OK) else tempfile.gettempdir()
 
 
 def _close_later(descriptor: int) -> None:

@@ -3,7 +3,7 @@
 import os
 from typing import TypedDict, Unpack
 
-from ngram_engine.models import LanguageModel, check_cutoff, count_corpus
+from ngram_engine.models import CUTOFF, LanguageModel, count_corpus
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.progress import Progress, silent
 from ngram_engine.spell.checker import Checker
@@ -61,7 +61,7 @@ def _validate(rule: str, options: CheckerOptions) -> None:
         raise NgramError(f"unknown rule {rule!r}. Use {', '.join(RULES)}.", setting="rule")
     if not 0 <= options.get("sensitivity", 0.5) <= 1:
         raise NgramError("--sensitivity must be from 0 to 1.", setting="sensitivity")
-    check_cutoff(options.get("cutoff", 5))
+    CUTOFF.check(options.get("cutoff", 5))
     if len(given) > 1:
         raise NgramError("give only one of --train, --model and --tables.", setting=given[1])
     if rule != "context" and given in ([], ["model"]):

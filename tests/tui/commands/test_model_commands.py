@@ -85,8 +85,8 @@ def test_tokenize_then_stats(cli, tmp_path):
         ("train text -o text", "also an input"),
         ("train text -o .", "this is a folder"),
         ("train text -o out -n 99", "1 to 32"),
-        ("train text -o out --lam nan", "lam must be"),
-        ("train text -o out --min-count x", "whole numbers"),
+        ("train text -o out --lam nan", "--lam takes a number from 0 to 1"),
+        ("train text -o out --min-count x", "each item a whole number"),
         ("train text -o out --unit syllable", "--unit"),
         ("score text text", "neither a model file nor ARPA"),
         ("score fish.ngram empty", "no text"),
@@ -103,7 +103,7 @@ def test_tokenize_then_stats(cli, tmp_path):
         ("train . -o out", "read as an input next time"),
         ("stats . --out out", "read as an input next time"),
         ("train text -o out --memory 20M", "at least 100M"),
-        ("stats text --cutoff 0", "cut-off"),
+        ("stats text --cutoff 0", "--cutoff takes"),
     ],
 )
 def test_bad_input_is_one_message(cli, model, write, tmp_path, monkeypatch, arguments, cause):

@@ -57,7 +57,7 @@ async def test_the_sweep_fills_and_a_row_runs_as_the_textbook_rule(cli):
         shown[user.tab.command_lines[0]] = user.tab.results.evaluation.metrics.accuracy
         await user.fill("lam", "7")
         await user.run()
-        await user.sees("✗ Lam: lam must be from 0 to 1")
+        await user.sees("✗ “Lam” takes a number from 0 to 1")
         await user.fill("method", "cross-entropy")
         await user.run()
         shown[user.tab.command_lines[0]] = user.tab.results.evaluation.metrics.accuracy

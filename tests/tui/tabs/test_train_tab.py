@@ -90,7 +90,7 @@ async def test_errors_stand_beside_their_fields(write):
         await user.fill("encoding", "latin-1")
         await user.fill("order", "many")
         await user.run()
-        await user.sees("✗ Order: write a whole number")
+        await user.sees("✗ “Order” takes a whole number from 1 to 32, not 'many'")
         await user.fill("order", "2")
         await user.run()
         await user.sees("✓ 2-gram model · 3 tokens")

@@ -7,7 +7,7 @@ from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
-from ngram_engine.counts.counting import MAX_ORDER
+from ngram_engine.counts.options import MAX_ORDER
 from ngram_engine.models.arpa.assembly import Assembly
 from ngram_engine.models.arpa.entries import Entries, parse_entries
 from ngram_engine.models.language_model import LanguageModel

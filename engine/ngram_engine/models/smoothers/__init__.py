@@ -1,8 +1,10 @@
 """The smoothers. Each is a module with one function, `rule(LevelCounts, Smoothing) -> Rule`."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
-from ngram_engine.runtime.errors import NgramError
+from ngram_engine.runtime.options import Option, check_fields
+from ngram_engine.runtime.value_types import Choice, Number, Whole
 
 # Name -> what it does. The module is the name with underscores; it loads when first used.
 SMOOTHERS = {
@@ -14,27 +16,41 @@ SMOOTHERS = {
     "mle": "Relative frequencies: anything unseen has probability 0",
 }
 _SETTINGS = {"interpolation": "lam", "laplace": "k", "good-turing": "cutoff"}
-MAX_CUTOFF = 1000
+
+SMOOTHING = Option(
+    "smoothing",
+    Choice(tuple(SMOOTHERS)),
+    "kneser-ney",
+    "Smoothing",
+    "How unseen n-grams get a probability; kneser-ney is the most accurate",
+)
+LAM = Option(
+    "lam", Number(0, 1), 0.8, "Lambda", "interpolation: the weight of each order against the next"
+)
+ADD_K = Option(
+    "k",
+    Number(1e-12, 1e12),
+    1.0,
+    "Add k",
+    "laplace: what is added to each count",
+    aliases=("add_k",),
+)
+CUTOFF = Option(
+    "cutoff", Whole(1, 1000), 5, "Cut-off", "Good-Turing leaves counts from this one up as they are"
+)
 
 
 @dataclass(frozen=True)
 class Smoothing:
     """A smoother's name, and the settings of those that have one."""
 
-    name: str = "kneser-ney"
-    lam: float = 0.8
-    k: float = 1.0
-    cutoff: int = 5
+    name: Annotated[str, SMOOTHING] = SMOOTHING.default
+    lam: Annotated[float, LAM] = LAM.default
+    k: Annotated[float, ADD_K] = ADD_K.default
+    cutoff: Annotated[int, CUTOFF] = CUTOFF.default
 
     def __post_init__(self) -> None:
-        if self.name not in SMOOTHERS:
-            message = f"unknown smoothing {self.name!r}. Use one of {', '.join(SMOOTHERS)}."
-            raise NgramError(message, setting="smoothing")
-        if not 0 <= self.lam <= 1:
-            raise NgramError(f"lam must be from 0 to 1, not {self.lam}.", setting="lam")
-        if not 1e-12 <= self.k <= 1e12:
-            raise NgramError(f"k must be from 1e-12 to 1e12, not {self.k}.", setting="k")
-        check_cutoff(self.cutoff)
+        check_fields(self)
 
     def __str__(self) -> str:
         setting = _SETTINGS.get(self.name)
@@ -49,8 +65,3 @@ class Smoothing:
     @classmethod
     def of(cls, smoothing: "str | Smoothing") -> "Smoothing":
         return cls(smoothing) if isinstance(smoothing, str) else smoothing
-
-
-def check_cutoff(cutoff: int) -> None:
-    if not 1 <= cutoff <= MAX_CUTOFF:
-        raise NgramError(f"the cut-off must be 1 to {MAX_CUTOFF}, not {cutoff}.", setting="cutoff")

@@ -1,17 +1,17 @@
 """The commands behind the Train tab."""
 
-from collections.abc import Callable
-
 from ngram_tui.commands.models import counting, querying, scoring, training
+from ngram_tui.usages import models
+from ngram_tui.usages.scoring import SCORE
 
-COMMANDS: dict[str, Callable[..., None]] = {
-    "train": training.train,
-    "compare": training.compare,
-    "export": training.export,
-    "score": scoring.score,
-    "prob": querying.prob,
-    "next": querying.next_words,
-    "generate": querying.generate,
-    "stats": counting.stats,
-    "tokenize": counting.tokenize,
+COMMANDS = {
+    models.TRAIN: training.train,
+    models.COMPARE: training.compare,
+    models.EXPORT: training.export,
+    SCORE: scoring.score,
+    models.PROB: querying.prob,
+    models.NEXT: querying.next_words,
+    models.GENERATE: querying.generate,
+    models.STATS: counting.stats,
+    models.TOKENIZE: counting.tokenize,
 }

@@ -2,15 +2,16 @@
 
 import sys
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-from typer import Option
-
+from ngram_engine.runtime import SCHEDULER
 from ngram_engine.runtime.errors import NgramError
-from ngram_tui.commands.models import options as opt
+from ngram_engine.text import ENCODING, list_files
 from ngram_tui.commands.models.querying import open_model
-from ngram_tui.commands.options import Encoding, Json, Scheduler
 from ngram_tui.commands.output import note, progress_line, show, show_json, show_lines
+from ngram_tui.usages.scoring import BELOW, INPUTS, PER_LINE, PER_TOKEN
+from ngram_tui.usages.shared import JSON
+from ngram_tui.usages.values import Values
 from ngram_tui.views.plain import printable
 
 if TYPE_CHECKING:
@@ -22,25 +23,7 @@ _ROW, _BLANK_ROW = "%.4f\t%.6f\t%d\t%d\t%s", "-\t%.6f\t%d\t%d\t%s"
 _LINE_FIELDS = ("perplexity", "log_prob", "tokens", "oov", "text")
 
 
-def score(
-    model: opt.Model,
-    text: opt.Texts,
-    per_line: Annotated[
-        bool,
-        Option("--per-line", help="Print perplexity, log10 probability, tokens, OOV and the line."),
-    ] = False,
-    below: Annotated[
-        float | None, Option(metavar="PPL", help="Print just the lines of a lower perplexity.")
-    ] = None,
-    per_token: Annotated[
-        bool, Option("--per-token", help="Print each token, its surprisal in bits and its order.")
-    ] = False,
-    tokenizer: opt.ArpaTokenizer = None,
-    unit: opt.ArpaUnit = None,
-    encoding: Encoding = "utf-8",
-    scheduler: Scheduler = None,
-    json: Json = False,
-) -> None:
+def score(values: Values) -> None:
     """Measure a text's perplexity under a model.
 
     \b
@@ -50,15 +33,27 @@ def score(
     """
     from ngram_engine import cluster, score, score_lines, score_tokens
     from ngram_engine.models import with_notes
-    from ngram_engine.text.files import list_files
 
+    per_line, per_token, below, json = (
+        values[PER_LINE],
+        values[PER_TOKEN],
+        values[BELOW],
+        values[JSON],
+    )
     by_line = per_line or below is not None
     if per_token and by_line:
         raise NgramError("--per-token does not go with --per-line or --below. Choose one.")
-    sources = list_files(text)
-    with progress_line(streaming=by_line or per_token) as progress, cluster(scheduler) as workers:
-        loaded = open_model(model, tokenizer, unit)
-        job: dict[str, Any] = {"encoding": encoding, "workers": workers, "progress": progress}
+    sources = list_files(values[INPUTS])
+    with (
+        progress_line(streaming=by_line or per_token) as progress,
+        cluster(values[SCHEDULER]) as workers,
+    ):
+        loaded = open_model(values)
+        job: dict[str, Any] = {
+            "encoding": values[ENCODING],
+            "workers": workers,
+            "progress": progress,
+        }
         if per_token:
             return _show_tokens(score_tokens(loaded, sources, **job), json)
         if by_line:

@@ -9,6 +9,7 @@ from textual.widgets import Input
 
 import ngram_engine as engine
 from ngram_tui.jobs import Job, Runner
+from ngram_tui.usages.models import GENERATE, NEXT
 from ngram_tui.views import models as views
 from ngram_tui.views.rows import first_columns
 from ngram_tui.views.tables import Column, Grid
@@ -26,6 +27,8 @@ _MOST_BITS = 20  # a whole bar
 
 
 class TryPage(Page):
+    USAGE = NEXT
+
     def __init__(self, empty: Advice, runner: Runner) -> None:
         hint = "Each token's surprisal, and the likeliest next words, follow as you type"
         self._field = TextField("", "Type a sentence", hint, "sentence")
@@ -45,8 +48,9 @@ class TryPage(Page):
         self._model: LanguageModel | None = None
 
     @property
-    def query_words(self) -> list[str]:
-        return ["next", "--context", f"<s>{self._field.value}"]
+    def asked(self) -> dict[str, object]:
+        """The options with which its command gives the same."""
+        return {"context": f"<s>{self._field.value}"}
 
     def use(self, model: "LanguageModel") -> None:
         self._model = model
@@ -85,6 +89,8 @@ class TryPage(Page):
 
 
 class GeneratePage(Page):
+    USAGE = GENERATE
+
     def __init__(self, empty: Advice, runner: Runner, seed: Callable[[], int | None]) -> None:
         hint = "`Enter` samples sentences that begin with this; Seed, under More, repeats them"
         self._field = TextField("", "How each sentence begins; Enter samples", hint, "prompt")
@@ -92,7 +98,7 @@ class GeneratePage(Page):
         super().__init__("Generate", probe("Prompt", self._field, self._sentences), empty=empty)
         self._runner, self._seed = runner, seed
         self._model: LanguageModel | None = None
-        self.query_words: list[str] = []
+        self.asked: dict[str, object] = {}
 
     def use(self, model: "LanguageModel") -> None:
         self._model = model
@@ -112,7 +118,6 @@ class GeneratePage(Page):
         def show(result: tuple[list[str], int]) -> None:
             sentences, seed = result
             self._sentences.show(Grid([Column("Sentence")], [(words,) for words in sentences]))
-            self.query_words = ["generate", "--count", str(_SENTENCES), "--seed", str(seed)]
-            self.query_words += ["--prompt", prompt] * bool(prompt)
+            self.asked = {"count": _SENTENCES, "seed": seed, "prompt": prompt}
 
         self._runner.start(work, show)

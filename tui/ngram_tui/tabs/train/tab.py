@@ -9,7 +9,14 @@ from textual import on
 from textual.binding import Binding, BindingType
 
 import ngram_engine as engine
-from ngram_engine.models.smoothers import SMOOTHERS
+from ngram_engine.models import (
+    ORDER,
+    SAMPLING_SEED,
+    SMOOTHERS,
+    ArpaOptions,
+    CountingOptions,
+    Smoothing,
+)
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.kinds import is_model
 from ngram_engine.text.files import list_files
@@ -19,13 +26,15 @@ from ngram_tui.tabs.base import Command, Tab
 from ngram_tui.tabs.train import settings
 from ngram_tui.tabs.train.counts_page import CountsPage
 from ngram_tui.tabs.train.sentence_pages import GeneratePage, TryPage
+from ngram_tui.usages.models import COMPARE, NEXT, STATS
 from ngram_tui.views import models as views
+from ngram_tui.views.plain import plain
 from ngram_tui.widgets.export import Export
+from ngram_tui.widgets.form_values import FormValues
 from ngram_tui.widgets.grid_layout import Look
 from ngram_tui.widgets.grid_view import GridView
 from ngram_tui.widgets.guide import Advice
 from ngram_tui.widgets.pages import Page, Report
-from ngram_tui.widgets.settings import Values
 
 if TYPE_CHECKING:
     from ngram_engine import LanguageModel, Score
@@ -57,7 +66,7 @@ class TrainTab(Tab):
         "Counts a corpus and estimates a language model, or opens a saved one. Nothing is written "
         "until you save, as a model file or as ARPA."
     )
-    ROWS, MORE = settings.ROWS, settings.MORE
+    FORM = settings.FORM
     COMMANDS = (
         Command("F8", "compare", "Compare smoothers and orders on the held-out text", "Compare"),
         Command("Ctrl+T", "take", "Use this model in the Spell tab"),
@@ -96,32 +105,26 @@ class TrainTab(Tab):
         if not self.model or not page.filled:
             return lines
         values, opened = self._origin
-        if isinstance(page, TryPage | GeneratePage) and page.query_words:
-            name, *words = page.query_words
-            return [*lines, settings.model_command(name, values, opened, *words)]
+        if isinstance(page, TryPage | GeneratePage) and page.asked:
+            return [*lines, settings.model_command(page.USAGE, values, opened, **page.asked)]
         if page is self._counts and not opened:
-            return [*lines, settings.stats_command(values, self._order)]
-        return lines or [settings.model_command("next", values, opened)]
+            return [*lines, STATS.line(values, order=self._order)]
+        return lines or [settings.model_command(NEXT, values, opened)]
 
     def open(self, path: Path) -> None:
         super().open(path)
         if is_model(path):
             self.action_run()
 
-    def run(self, values: Values) -> None:
+    def run(self, values: FormValues) -> None:
         corpus, held_out = values.required("corpus"), values.path("test")
-        order, smoothing = values.whole("order"), settings.smoothing(values)
-        options, opened = settings.counting(values), is_model(corpus)
+        order, smoothing = values[ORDER], values.of(Smoothing)
+        options, opened = values.of(CountingOptions), is_model(corpus)
 
         def work(job: Job) -> tuple["LanguageModel", "Score | None"]:
             texts = list_files(held_out) if held_out else []  # a wrong path should not wait
             if opened:
-                model = engine.load_model(
-                    corpus,
-                    tokenizer=values["tokenizer"] or None,
-                    unit=None if values["unit"] == "word" else values["unit"],
-                    progress=job,
-                )
+                model = engine.load_model(corpus, progress=job, **values.of(ArpaOptions))
             else:
                 model = engine.train(corpus, order, smoothing, progress=job, **options)
             if not held_out:
@@ -141,7 +144,7 @@ class TrainTab(Tab):
     def _show_model(self, model: "LanguageModel", score: "Score | None") -> str:
         self.model, self._order = model, min(model.order, 2)
         scored: list[RenderableType] = (
-            ["", views.score_summary(score), *score.notes] if score else []
+            ["", views.score_summary(score), *map(plain, score.notes)] if score else []
         )
         self._summary.show(Group(views.model_summary(model), *scored))
         self.action_order(0)
@@ -172,20 +175,19 @@ class TrainTab(Tab):
             self.refuse("There is no model yet. Ctrl+R trains one.")
 
     def _seed(self) -> int | None:
-        values = self.form.values
-        return values.whole("seed") if values["seed"] else None
+        return self.form.values[SAMPLING_SEED]
 
     def action_compare(self) -> None:
         self.attempt(self._compare)
 
-    def _compare(self, values: Values) -> None:
+    def _compare(self, values: FormValues) -> None:
         corpus, held_out = values.required("corpus"), values.path("test")
         if is_model(corpus):
             raise NgramError("comparing needs the text, not a model.", setting="corpus")
         if not held_out:
             raise NgramError("comparing needs text to score. Give its path.", setting="test")
-        orders, options = settings.orders(values), settings.counting(values)
-        smoothers = [settings.smoothing(values, name) for name in SMOOTHERS]
+        orders, options = settings.orders(values), values.of(CountingOptions)
+        smoothers = [values.of(Smoothing, name=name) for name in SMOOTHERS]
         results: list[Comparison] = []
         title = f"Smoothers on {corpus.name}, best first"
 
@@ -202,7 +204,9 @@ class TrainTab(Tab):
                 job.deliver(add, result)
 
         def show(_: None) -> str:
-            self.succeeded(values, settings.compare_command(values), view="Compare")
+            self.succeeded(
+                values, COMPARE.line(values, orders=tuple(orders), smoothing=None), view="Compare"
+            )
             name, order, score, _notes = min(results, key=lambda result: result.score.perplexity)
             best = f"{name}, order {order} · perplexity {score.perplexity:,.3f}"
             return f"Best of {len(results)}: {best}"

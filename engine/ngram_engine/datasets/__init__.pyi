@@ -1,8 +1,11 @@
+from .collect.split import copy_key as copy_key
 from .collect.split import hold_out as hold_out
+from .collect.split import leak_groups as leak_groups
 from .conversion import Conversion as Conversion
 from .conversion import convert as convert
 from .documents import Dataset as Dataset
 from .documents import Document as Document
+from .documents import Place as Place
 from .loading import load_dataset as load_dataset
 from .options import DEFAULTS as DEFAULTS
 from .options import TableOptions as TableOptions

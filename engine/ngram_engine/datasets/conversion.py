@@ -12,19 +12,22 @@ from ngram_engine.datasets.collect.gather import gather
 from ngram_engine.datasets.collect.inputs import Inputs, find_inputs
 from ngram_engine.datasets.collect.leaks import (
     SharedText,
-    case_warnings,
     settle_authors,
     shared_texts,
     split_warnings,
 )
 from ngram_engine.datasets.collect.split import check_fraction, hold_out, stratified_split
 from ngram_engine.datasets.documents import Skip
+from ngram_engine.datasets.infer.labels import case_warnings
 from ngram_engine.datasets.options import DEFAULTS, TableOptions
+from ngram_engine.datasets.read.dataset_folder import is_dataset
 from ngram_engine.datasets.write.dataset_folder import write_folder
 from ngram_engine.datasets.write.destination import check_destination, move_into_place, workspace
 from ngram_engine.datasets.write.export import check_files, export, find_exporter
 from ngram_engine.runtime.errors import NgramError, blaming
+from ngram_engine.runtime.kinds import TYPES
 from ngram_engine.runtime.progress import Progress, Step, silent
+from ngram_engine.runtime.wording import Phrase, Setting
 
 RAW_TWITTER = Path("data", "rawtwitter")
 TWITTER = Path("data", "twitter")
@@ -77,7 +80,8 @@ def convert(
     """
     exporter = find_exporter(None if output is None else Path(output), to)
     if output is None:
-        output = f"{default_output(train)}{exporter.suffixes[0] if exporter else ''}"
+        ending = TYPES[exporter.format].endings.split()[0] if exporter else ""
+        output = f"{default_output(train)}{ending}"
     output = Path(output)
     check_fraction(test_fraction or 0)
     inputs = _raw_twitter() if train is None else find_inputs(train, test)
@@ -85,7 +89,12 @@ def convert(
     with ExitStack() as stack:
         scratch = None
         if exporter:
-            check_files(exporter, output, [*paths, str(train or RAW_TWITTER)], replace=replace)
+            check_files(
+                exporter,
+                output,
+                paths + ([str(train)] if train and is_dataset(train) else []),
+                replace=replace,
+            )
             stack.enter_context(blaming(output))
         else:
             check_destination(output, paths, replace=replace)
@@ -101,7 +110,9 @@ def convert(
         if given:
             collection.notes.append("The given split is kept.")
             if test_fraction is not None:
-                collection.warnings.append("--test-fraction is not used, since a split is given.")
+                collection.warnings.append(
+                    Phrase("{} is not used, since a split is given.", Setting("test_fraction"))
+                )
         elif fraction:
             _split(collection, fraction, seed, progress)
         if (given or fraction) and TEST not in collection.sides:
@@ -122,8 +133,8 @@ def _raw_twitter() -> Inputs:
     inputs = find_inputs(RAW_TWITTER)
     if inputs.train == str(RAW_TWITTER):
         raise NgramError(
-            "with no arguments, convert reads train.txt and test.txt from this folder, and they "
-            "are not there. Put them there, or name a table to convert.",
+            "with no input, this folder's train.txt and test.txt are read, and they are not there.",
+            "Put them there, or name a table to convert.",
             path=RAW_TWITTER,
         )
     return inputs
@@ -144,7 +155,7 @@ def _split(collection: Collection, fraction: float, seed: int, progress: Progres
         tested = {authors[position] for position in held} - {None}
         apart = tested.isdisjoint(collection.entries[d].author for d in collection.on(TRAIN))
         note += " No author is on both sides;" if apart else " Some authors are on both sides;"
-        note += " --group makes a document of each author's rows."
+        note = Phrase("{} {} makes a document of each author's rows.", note, Setting("group"))
     collection.notes.append(note)
 
 
@@ -158,7 +169,9 @@ def _account(
     overlap, examples = shared_texts(collection)
     rows = collection.row_counts()
     if len(train) > 1 and all(":" in label for label in train):
-        collection.notes.append("--coarse : would keep only the part of each label before ':'.")
+        collection.notes.append(
+            Phrase("{} would keep only the part of each label before ':'.", Setting("coarse", ":"))
+        )
     return Conversion(
         output,
         train,

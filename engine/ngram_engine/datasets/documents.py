@@ -5,13 +5,21 @@ from pathlib import Path
 from typing import NamedTuple
 
 
+class Place(NamedTuple):
+    """A row of a table, by the line on which it begins."""
+
+    file: str
+    line: int
+
+
 class Document(NamedTuple):
     """`label` is None for a test document whose answer is unknown or not read yet."""
 
     name: str
     text: str
     label: str | None
-    group: str | None = None
+    group: str | None = None  # the author
+    place: Place | None = None  # if the document is one row of a table
 
 
 class Skip(NamedTuple):

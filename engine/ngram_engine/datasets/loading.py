@@ -7,8 +7,9 @@ from pathlib import Path
 from ngram_engine.datasets.collect.collection import TEST, TRAIN, Collection, Entry
 from ngram_engine.datasets.collect.gather import gather
 from ngram_engine.datasets.collect.inputs import find_inputs
-from ngram_engine.datasets.collect.leaks import case_warnings, settle_authors
-from ngram_engine.datasets.documents import Dataset, Document
+from ngram_engine.datasets.collect.leaks import settle_authors
+from ngram_engine.datasets.documents import Dataset, Document, Place
+from ngram_engine.datasets.infer.labels import case_warnings, respelling_notes, respellings
 from ngram_engine.datasets.options import DEFAULTS, TableOptions
 from ngram_engine.datasets.read.dataset_folder import is_dataset, read_dataset
 from ngram_engine.runtime.progress import Progress, Step, silent
@@ -22,9 +23,7 @@ def load_dataset(
 ) -> Dataset:
     """The training documents, and the test documents if the data has a split."""
     if test is None and is_dataset(path) and not (options.coarse or options.lower_labels):
-        dataset = read_dataset(Path(path), options.encoding, progress)
-        dataset.notes.extend(case_warnings({document.label or "" for document in dataset.train}))
-        return dataset
+        return _with_one_spelling(read_dataset(Path(path), options.encoding, progress))
     collection = Collection(BytesIO(), BytesIO(), grouped=bool(options.group))
     gather(collection, find_inputs(path, test), options, progress)
     settle_authors(collection, keep_conflicts=options.keep_conflicts)
@@ -35,11 +34,26 @@ def load_dataset(
         if side in sides:
             text = collection.spool.text(number)
             sides[side].append(
-                Document(_name(entry), text, entry.label or None, entry.author or None)
+                Document(
+                    _name(entry), text, entry.label or None, entry.author or None, _place(entry)
+                )
             )
     labels = {entry.label for entry in collection.entries}
     notes = collection.notes + collection.warnings + case_warnings(labels)
     return Dataset(sides[TRAIN], sides[TEST], None, notes, sorted(collection.skipped))
+
+
+def _with_one_spelling(dataset: Dataset) -> Dataset:
+    train, test = ({d.label for d in side if d.label} for side in (dataset.train, dataset.test))
+    if changes := respellings(train, test):
+        for side in (dataset.train, dataset.test):
+            side[:] = [d._replace(label=changes.get(d.label or "", d.label)) for d in side]
+    dataset.notes.extend(respelling_notes(changes) + case_warnings(train))
+    return dataset
+
+
+def _place(entry: Entry) -> Place | None:
+    return None if entry.name else Place(entry.file, entry.line)
 
 
 def _name(entry: Entry) -> str:

@@ -15,6 +15,7 @@ class TableOptions:
     coarse: str | None = None  # keep only what comes before this in a label
     lower_labels: bool = False
     keep_conflicts: bool = False  # an author with several labels gets a document for each
+    keep_combinations: bool = False  # `a;b` is one label, even if `a` and `b` are labels too
     format: str | None = None
     separator: str | None = None
     header: bool | None = None

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ngram_engine.datasets.collect.inputs import find_inputs
-from ngram_engine.datasets.collect.posts import clean_label
+from ngram_engine.datasets.infer.labels import clean_label
 from ngram_engine.datasets.infer.proposal import propose
 from ngram_engine.datasets.infer.roles import check_roles, given_roles
 from ngram_engine.datasets.options import DEFAULTS, TableOptions
@@ -57,7 +57,7 @@ def preview(path: str | Path, options: TableOptions = DEFAULTS, rows: int = 50) 
             roles = propose(table, given_roles(table, options))
             check_roles(table, roles)
         except NgramError as error:
-            problem = error.message.partition(". Give --")[0]
+            problem = error.cause.removesuffix(".")
     written = [] if roles.label is None else [row[roles.label].strip() for row in table.sample]
     return Preview(
         table.path,

@@ -103,7 +103,7 @@ def test_a_made_split_leaks_neither_texts_nor_authors(posts, table, tmp_path):
 def test_a_split_column_is_kept(write, tmp_path):
     path = write("a.csv", "text,label,Split\none,x,train\ntwo,y,dev\nthree,x,TEST\nfour,y,later\n")
     result = convert(path, None, tmp_path / "out", test_fraction=0.5)
-    assert "--test-fraction is not used" in result.warnings[0]
+    assert "`test_fraction` is not used" in result.warnings[0]
     assert contents(tmp_path / "out") == [[("x", "one"), ("y", "two")], [("x", "three")]]
     assert [skip.line for skip in result.skipped] == [5]
 
@@ -178,10 +178,10 @@ def test_only_a_dataset_is_replaced_and_only_on_request(table, tmp_path, write, 
     out.mkdir()
     convert(table, None, out)
     write("out/hypothesis-2-word-0.8.csv", "")
-    with pytest.raises(NgramError, match="--force"):
+    with pytest.raises(NgramError, match="replace=True"):
         convert(table, None, out)
     convert(table, None, out, GROUPED, replace=True)
-    assert len(contents(out)[0]) == 8
+    assert len(contents(out)[0]) == 8 and (out / "hypothesis-2-word-0.8.csv").exists()
 
     write("out/.git/HEAD", "mine")
     write("photos/train/engine.jpg", "mine")
@@ -236,9 +236,9 @@ def test_a_dataset_survives_export(posts, tmp_path, name):
     test = tmp_path / "a.test.ft" if name == "a.ft" else None
     convert(tmp_path / name, test, tmp_path / "back")
     assert contents(tmp_path / "back") == contents(tmp_path / "out")
-    with pytest.raises(NgramError, match="--force"):
+    with pytest.raises(NgramError, match="replace=True"):
         convert(tmp_path / "out", None, tmp_path / name)
-    with pytest.raises(NgramError, match="part of the input"):
+    with pytest.raises(NgramError, match="would be read as an input"):
         convert(tmp_path / "out", None, tmp_path / "out/goldtest.csv", replace=True)
 
 
@@ -247,7 +247,7 @@ def test_exports_keep_text_as_text(posts, tmp_path):
     convert(path, None, tmp_path / "a.csv")
     convert(path, None, tmp_path / "a.txt", to="fasttext")
     assert (tmp_path / "a.csv").read_text() == (
-        "split,document,label,text\ntrain,1,'=x,'=1+1\ntrain,2,sci fi,\"@pal hi\n__label__z\"\n"
+        "split,document,label,text\ntrain,1,'=x,'=1+1\ntrain,2,sci fi,\"'@pal hi\n__label__z\"\n"
     )
     assert (tmp_path / "a.txt").read_text() == (
         "__label__=x =1+1\n__label__sci%20fi @pal hi ___label__z\n"
@@ -313,3 +313,93 @@ def test_one_text_column_may_be_a_bare_name(write):
     table = write("posts.csv", "title,body,label\nHi,one two,a\nHo,three four,b\n")
     dataset = load_dataset(table, options=TableOptions(text="title"))
     assert [document.text for document in dataset.train] == ["Hi", "Ho"]
+
+
+def converted(table, out, options, *, by_first_release):
+    convert(table, None, out, options)
+    if by_first_release:
+        (out / ".written").unlink()
+    return out
+
+
+@pytest.mark.parametrize("by_first_release", [False, True])
+@pytest.mark.parametrize("options", [TableOptions(), GROUPED])
+@pytest.mark.parametrize(
+    "mine",
+    ["train/x/photo.png", "train/x/notes.txt", "train/x/99.txt", "train/z/a.txt", "train/x/.keep",
+     "train/x/more/1.txt", "test/scan.pdf", "test/11.txt", "README", "train/empty/"],
+)  # fmt: skip
+def test_replacing_removes_nothing_that_was_added(table, tmp_path, options, by_first_release, mine):
+    out = converted(table, tmp_path / "out", options, by_first_release=by_first_release)
+    (out / mine).parent.mkdir(exist_ok=True)
+    (out / mine).mkdir() if mine.endswith("/") else (out / mine).write_text("mine")
+    before = tree(out)
+    with pytest.raises(NgramError, match=mine.removesuffix("1.txt")):
+        convert(table, None, out, replace=True)
+    assert tree(out) == before
+
+
+def test_a_document_added_under_the_next_number_is_not_removed(table, tmp_path, write):
+    convert(table, None, tmp_path / "out")
+    write("out/train/x/41.txt", "mine")
+    with pytest.raises(NgramError, match=r"41\.txt"):
+        convert(table, None, tmp_path / "out", replace=True)
+
+
+@pytest.mark.parametrize("options", [TableOptions(), GROUPED])
+def test_a_dataset_without_a_manifest_is_replaced(posts, table, tmp_path, options):
+    rows = [(f"{name}{n}", name, f"text {name} {n}") for name in AWKWARD for n in range(3)]
+    out = converted(posts(rows, "old.csv"), tmp_path / "out", options, by_first_release=True)
+    assert convert(table, None, out, replace=True).train.keys() == {"x", "y"}
+
+
+def test_lines_that_were_not_exported_with_the_file_are_left(table, tmp_path, write):
+    mine = write("a.test.ft", "__label__x mine\n")
+    convert(table, None, tmp_path / "a.ft", replace=True)
+    assert mine.exists()
+
+
+@pytest.mark.parametrize("text", ["-2+3", "+1+1", "@A1", "- a list", "=A1"])
+def test_no_exported_text_is_a_formula(posts, tmp_path, text):
+    convert(posts([("", "x", text), ("", "y", "-1")]), None, tmp_path / "a.csv")
+    assert f",'{text}\n" in (tmp_path / "a.csv").read_text()
+    assert [d.text for d in load_dataset(tmp_path / "a.csv").train] == [text, "-1"]
+
+
+@pytest.mark.parametrize("with_authors", [False, True])
+def test_copies_in_another_case_or_spacing_stay_on_one_side(posts, tmp_path, with_authors):
+    forms = [str, str.upper, lambda text: text.replace(" ", "  "), lambda t: t.replace(",", " ,")]
+    rows = [
+        (f"u{n}-{k}" if with_authors else "", "xy"[n % 2], form(f"Post, number {n}"))
+        for k, form in enumerate(forms)
+        for n in range(40)
+    ]
+    assert convert(posts(rows), None, tmp_path / "out").test == {"x": 16, "y": 16}
+    train, test = ({text.split()[-1] for _, text in side} for side in contents(tmp_path / "out"))
+    assert not train & test
+
+
+@pytest.mark.parametrize("heading", ["usage", "split"])
+@pytest.mark.parametrize("first", [10, 6000])
+def test_a_split_column_is_known_by_its_values(load, heading, first):
+    lines = [
+        f"post {n},{'xy'[n % 2]},{'test' if n >= first else 'train'}" for n in range(first + 4)
+    ]
+    dataset = load("a.csv", "\n".join([f"text,label,{heading}", *lines]))
+    assert (len(dataset.train), len(dataset.test)) == (first, 4)
+
+
+def test_a_column_that_only_began_like_a_split_loses_no_row(load):
+    lines = [f"post {n},{'xy'[n % 2]},{'bus' if n > 6000 else 'train'}" for n in range(6010)]
+    assert len(load("a.csv", "\n".join(["text,label,by", *lines])).train) == 6010
+
+
+@pytest.mark.parametrize("late", [{"split": "test"}, {"meta": {"use": "Test"}}])
+@pytest.mark.parametrize("early", [{}, {"split": None}])
+def test_a_split_that_appears_late_is_kept(load, early, late):
+    early = early if "split" in late else {}
+    records = [
+        {"text": f"post {n}", "label": n % 2, **(late if n >= 7000 else early)} for n in range(7010)
+    ]
+    dataset = load("a.jsonl", "\n".join(map(json.dumps, records)))
+    assert (len(dataset.train), len(dataset.test)) == (7000, 10)

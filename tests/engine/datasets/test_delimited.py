@@ -119,7 +119,7 @@ def test_bare_quotation_marks_never_merge_rows(rows, tiny_blocks, padding):
 
 def test_marks_that_could_be_either_are_named(load, rows):
     content = 'label,text\npos,"one\nneg,two\npos,three"\nneg,four\n'
-    with pytest.raises(NgramError, match=r"line 2: .*line 4.*--no-quotes"):
+    with pytest.raises(NgramError, match=r"line 2: .*line 4.*quotes=False"):
         load("a.csv", content)
     assert len(rows("a.csv", content, quotes=False)) == 4
     assert rows("a.csv", content, quotes=True)[0] == ("pos", "one\nneg,two\npos,three")
@@ -132,7 +132,7 @@ def test_a_line_that_ends_every_text_is_no_row(rows):
 
 def test_a_table_inside_a_tab_separated_text_is_not_silently_rows(load, rows):
     data = [("pn"[n % 2], f"note {n}") for n in range(20)] + [("p", "Late.\nItem\tQty\nbolt\t5")]
-    with pytest.raises(NgramError, match="--quotes"):
+    with pytest.raises(NgramError, match="quotes=True"):
         load("a.tsv", table(data, delimiter="\t"))
     assert rows("a.tsv", table(data, delimiter="\t"), quotes=True) == data
 
@@ -217,7 +217,7 @@ def test_each_skip_has_its_line_and_reason(load):
     [
         ("a.csv", "", "no rows"),
         ("a.csv", "label,text\n", "no rows"),
-        ("a.csv", b"label,text\npos,caf\xe9\n", "line 2.*--encoding"),
+        ("a.csv", b"label,text\npos,caf\xe9\n", "line 2.*encoding"),
         ("a.csv", "label,text\npos,\n", "it is not clear"),
         ("a.csv.gz", gzip.compress(CLEAN.encode())[:-20], "damaged"),
         ("a.csv", "author,label,text\nann,x,\nbo,y,\n", "holds the text"),

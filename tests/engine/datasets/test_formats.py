@@ -1,7 +1,9 @@
 import gzip
 import io
 import json
+import os
 import sys
+import zipfile
 
 import pytest
 from hypothesis import given
@@ -26,6 +28,10 @@ JSON = {
     "rows as arrays": json.dumps([["label", "text"], *ROWS]),
     "columns": json.dumps(COLUMNS),
     "pandas columns": json.dumps({name: dict(enumerate(v)) for name, v in COLUMNS.items()}),
+    "pandas columns, named rows": json.dumps(
+        {name: {f"doc{n}": cell for n, cell in enumerate(v)} for name, v in COLUMNS.items()}
+    ),
+    "pandas index, named rows": json.dumps(dict(zip("abcd", RECORDS, strict=True))),
     "pandas index": json.dumps(dict(enumerate(RECORDS))),
     "pandas split": json.dumps({"columns": ["label", "text"], "data": ROWS}),
 }
@@ -65,8 +71,18 @@ def test_json_may_list_texts_under_their_labels(rows):
     assert rows("a.json", content)[1:3] == [("ham", "call me"), ("spam", "win big")]
 
 
-def test_json_can_hold_both_sides(load):
-    dataset = load("a.json", json.dumps({"train": RECORDS[:3], "test": RECORDS[3:]}))
+@pytest.mark.parametrize(
+    "layout",
+    [
+        list,
+        lambda records: [[record["text"], record["label"]] for record in records],
+        lambda records: {name: [record[name] for record in records] for name in records[0]},
+    ],
+)
+def test_json_can_hold_both_sides(load, layout):
+    dataset = load(
+        "a.json", json.dumps({"train": layout(RECORDS[:3]), "test": layout(RECORDS[3:])})
+    )
     assert (len(dataset.train), [document.text for document in dataset.test]) == (3, ["no plot"])
 
 
@@ -208,3 +224,150 @@ def test_the_folder_that_an_archive_adds_is_not_a_label(write, tmp_path):
 def test_standard_input(monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(LINES.encode())))
     assert [(document.label, document.text) for document in load_dataset("-").train] == ROWS
+
+
+@pytest.mark.parametrize("depth", [900, 100_000])
+@pytest.mark.parametrize(("opening", "closing"), [("[", "]"), ('{"a":', "}"), ('[{"a":', "}]")])
+def test_deep_json_is_read_or_reported(load, depth, opening, closing):
+    deep = f'{{"label": 1, "text": "deep", "more": {opening * depth}1{closing * depth}}}'
+    dataset = load("a.jsonl", LINES + deep)
+    assert len(dataset.train) + len(dataset.skipped) == 5
+    with pytest.raises(NgramError):
+        load("a.json", f"{opening * depth}1{closing * depth}")
+
+
+@pytest.mark.parametrize("gap", [", ", " , "])
+def test_a_fasttext_label_may_be_followed_by_a_comma(rows, gap):
+    assert rows("a.txt", "".join(f"__label__{label}{gap}{text}\n" for label, text in ROWS)) == ROWS
+
+
+@pytest.mark.parametrize("mark", "@#~")
+@pytest.mark.parametrize("template", ["{text}{mark}{label}", "{label}{mark}{text}"])
+def test_an_unusual_separator_is_named(load, rows, mark, template):
+    data = [(("good", "bad")[n % 2], f"w{n} firm {n} .") for n in range(30)]
+    content = "\n".join(template.format(label=label, text=text, mark=mark) for label, text in data)
+    with pytest.raises(NgramError, match=f"separator='{mark}'"):
+        load("a.txt", content)
+    assert rows("a.txt", content, separator=mark) == data
+
+
+def test_lines_that_begin_alike_may_still_end_in_their_label(load):
+    with pytest.raises(NgramError, match="separator='@'"):
+        load("a.txt", "".join(f"The firm {n} .@{'pn'[n % 2]}\n" for n in range(30)))
+
+
+@pytest.mark.parametrize("names", [("de.txt", "en.txt"), ("news.de", "news.en")])
+def test_a_file_per_label(write, tmp_path, names):
+    for side in ("train", "test"):
+        write(f"in/{side}/{names[0]}", "guten Tag\n\nbis bald\n")
+        write(f"in/{side}/{names[1]}", "good day")
+    expected = [("guten Tag", "de"), ("bis bald", "de"), ("good day", "en")]
+    dataset = load_dataset(tmp_path / "in")
+    assert [d[1:3] for d in dataset.train] == [d[1:3] for d in dataset.test] == expected
+    assert dataset.train[1].name == f"{names[0]}:3"
+    write("new/letter.txt", "one\ntwo")
+    write("new/memo.txt", "three")
+    unlabelled = load_dataset(tmp_path / "in/train", tmp_path / "new").test
+    assert [d[1:3] for d in unlabelled] == [("one\ntwo", None), ("three", None)]
+
+
+def test_a_pipe_among_the_label_folders_is_passed_over(write, tmp_path):
+    write("in/a/1", "one")
+    write("in/b/1", "two")
+    os.mkfifo(tmp_path / "in/pipe")
+    os.mkfifo(tmp_path / "in/a/pipe")
+    assert len(load_dataset(tmp_path / "in").train) == 2
+
+
+def test_a_workbook_is_known_by_its_content(rows):
+    assert rows("a.xls", workbook({"S": [("label", "text"), *ROWS]})) == ROWS
+
+
+@pytest.mark.parametrize("corner", ["Z1048576", "XFD1048576"])
+def test_a_stray_cell_costs_no_memory(load, corner):
+    book = pytest.importorskip("openpyxl").Workbook()
+    for row in [("label", "text"), ("x", "a"), (None, "b"), ("y", "c")]:
+        book.active.append(row)
+    book.active.merge_cells("A2:A3")
+    book.active[corner] = "stray"
+    book.save(content := io.BytesIO())
+    dataset = load("a.xlsx", content.getvalue())
+    assert [d[1:3] for d in dataset.train] == [("a", "x"), ("b", "x"), ("c", "y")]
+    assert [skip.line for skip in dataset.skipped] == [1048576]
+
+
+def open_document(*rows):
+    def cell(text):
+        if text.startswith("<"):
+            return text
+        text, _, span = text.partition("/")
+        return (
+            f'<table:table-cell office:value-type="string" table:number-rows-spanned="{span or 1}">'
+            f"<text:p>{text}</text:p></table:table-cell>"
+        )
+
+    body = "".join(
+        row
+        if isinstance(row, str)
+        else f"<table:table-row>{''.join(map(cell, row))}</table:table-row>"
+        for row in rows
+    )
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr(
+            "content.xml",
+            f'<office:body><table:table table:name="S">{body}</table:table></office:body>',
+        )
+    return content.getvalue()
+
+
+def test_merged_cells_of_an_open_document_sheet(load, rows):
+    def gap(times):
+        return f'<table:table-row table:number-rows-repeated="{times}">{empty}</table:table-row>'
+
+    empty, covered = "<table:table-cell/>", "<table:covered-table-cell/>"
+    cells = [
+        gap(2),
+        [empty, "label", "text"],
+        [empty, "x/2", "a"],
+        [empty, covered, "b"],
+        [empty, "y", "c"],
+    ]
+    assert rows("a.ods", open_document(*cells)) == [("x", "a"), ("x", "b"), ("y", "c")]
+    with pytest.raises(NgramError, match="stray cell"):
+        load("a.ods", open_document(*cells, gap(1_000_000), [empty] * 25 + ["stray"]))
+
+
+def test_parquet_types_that_python_would_change(rows):
+    arrow = pytest.importorskip("pyarrow")
+    classes = {"_type": "ClassLabel", "names": ["neg", "pos"]}
+    features = {"tags": {"_type": "Sequence", "feature": classes}, "meta": {"y": classes}}
+    columns = {
+        "text": ["one", "two"],
+        "share": arrow.array([0.1, 1], arrow.float32()),
+        "tags": [[1], [0]],
+        "meta": [{"y": 1}, {"y": 0}],
+        "took": arrow.array([1, 2], arrow.duration("ns")),
+        "laps": arrow.array([[1], [2]], arrow.list_(arrow.time64("ns"))),
+    }
+    table = arrow.table(
+        columns, metadata={"huggingface": json.dumps({"info": {"features": features}})}
+    )
+    pytest.importorskip("pyarrow.parquet").write_table(table, content := io.BytesIO())
+    for label, expected in {
+        "share": ["0.1", "1"],
+        "tags": ["pos", "neg"],
+        "meta.y": ["pos", "neg"],
+    }.items():
+        assert [
+            found for found, _ in rows("a.parquet", content.getvalue(), label=label)
+        ] == expected
+
+
+@pytest.mark.parametrize(
+    ("start", "name"), [(b"%PDF-1.7\n\0", "a PDF"), (b"mmap lm http:\0", "KenLM")]
+)
+def test_a_foreign_file_is_named(load, start, name):
+    with pytest.raises(NgramError, match=name):
+        load("a.csv", start)

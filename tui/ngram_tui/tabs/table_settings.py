@@ -32,6 +32,9 @@ TABLE = tuple(
         Setting(
             "keep_conflicts", "Conflicts", "Give an author a document for each label", "no", YES_NO
         ),
+        Setting(
+            "keep_combinations", "Combined", "Take a list such as a;b for one label", "no", YES_NO
+        ),
     )
 )
 
@@ -51,6 +54,7 @@ def table_options(values: Values) -> TableOptions:
         coarse=given("coarse"),
         lower_labels=values.yes("lower_labels"),
         keep_conflicts=values.yes("keep_conflicts"),
+        keep_combinations=values.yes("keep_combinations"),
         format=given("format"),
         separator=given("separator"),
         header=decided("header"),

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from rich.console import Group
 from rich.text import Text
 
-from ngram_engine.runtime.wording import shorten
+from ngram_engine.runtime.wording import joined, shorten
 from ngram_tui.views.plain import plain
 from ngram_tui.views.tables import Column, Grid, facts
 
@@ -75,5 +75,5 @@ def summary(conversion: "Conversion") -> Group:
             ("Documents", f"{train:,} train, {test:,} test"),
         ),
         *map(plain, conversion.notes),
-        *(plain(f"Warning: {warning}", "yellow") for warning in conversion.warnings),
+        *(plain(joined("Warning:", warning), "yellow") for warning in conversion.warnings),
     )

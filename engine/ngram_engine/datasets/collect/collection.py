@@ -9,6 +9,7 @@ from ngram_engine.datasets.collect.filing import Filer
 from ngram_engine.datasets.collect.posts import Posts
 from ngram_engine.datasets.collect.spool import RowLedger, TextSpool
 from ngram_engine.datasets.documents import Skip
+from ngram_engine.datasets.infer.labels import plain_number
 from ngram_engine.datasets.tables.cells import Integers
 from ngram_engine.datasets.tables.numbering import Memo
 
@@ -33,7 +34,7 @@ class Collection:
         self.entries: list[Entry] = []
         self.sides = bytearray()
         self.spool = TextSpool(texts)
-        self.ledger = RowLedger(rows)
+        self.ledger = RowLedger(rows, loosely=not grouped)
         self.filer = Filer(self.spool, self.ledger)  # posts are added within this context
         self.rows_read = 0
         self.skipped: list[Skip] = []
@@ -61,7 +62,9 @@ class Collection:
         for label, author in zip(
             posts.labels[rows].names(), posts.authors[rows].names(), strict=True
         ):
-            document = self._grouped.setdefault((posts.in_test, label, author), len(self.entries))
+            document = self._grouped.setdefault(
+                (posts.in_test, plain_number(label), author), len(self.entries)
+            )
             if document == len(self.entries):
                 self.entries.append(Entry(label, author, author, posts.files[0], 0))
             yield document

@@ -5,7 +5,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ngram_engine.datasets.infer.headings import words
+from ngram_engine.datasets.infer.profiles import SIDES
 from ngram_engine.datasets.read.dataset_folder import entries, has_folders, is_dataset
+from ngram_engine.datasets.read.label_files import label_files
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.wording import some
 from ngram_engine.text.files import list_files
@@ -25,7 +27,8 @@ def find_inputs(train: str | Path, test: str | Path | None = None) -> Inputs:
         found = Inputs(found.train, other.test or other.train, [])
     if found.test and os.path.realpath(found.train) == os.path.realpath(found.test):
         raise NgramError(
-            "this is both the training and the test data. Give it once, to have it split.",
+            "this is both the training and the test data.",
+            "Give it once, to have it split.",
             path=found.test,
         )
     return found
@@ -38,8 +41,13 @@ def _within(path: str) -> Inputs:
         exact = [entry for entry in held if entry.name.lower() in sides]
         return exact or [entry for entry in held if set(sides) & set(words(entry.name))]
 
-    # A folder of plain files is a label that happens to be called `train`.
-    trains = [e for e in named("train", "training") if e.is_file() or has_folders(e)]
+    # A folder of plain files is a label that happens to be called `train`, unless it has no rival.
+    only_sides = all(entry.name.lower() in SIDES for entry in held if entry.is_dir())
+    trains = [
+        entry
+        for entry in named("train", "training")
+        if entry.is_file() or has_folders(entry) or (only_sides and label_files(entry))
+    ]
     if not trains and len(held) == 1 and has_folders(held[0]) and not held[0].is_symlink():
         return _within(str(held[0]))  # the folder that unpacking an archive adds
     if len(trains) != 1:
@@ -47,7 +55,7 @@ def _within(path: str) -> Inputs:
     tests = [entry for entry in named("test", "testing") if entry != trains[0]]
     if len(tests) > 1:
         raise NgramError(
-            f"{some([entry.name for entry in tests])} could each be the test data. "
+            f"{some([entry.name for entry in tests])} could each be the test data.",
             "Give the training and test paths themselves.",
             path=path,
         )

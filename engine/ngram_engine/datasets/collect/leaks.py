@@ -2,13 +2,13 @@
 
 from collections import Counter, defaultdict
 from typing import NamedTuple
-from unicodedata import category, normalize
 
 import numpy as np
 
 from ngram_engine.datasets.collect.collection import TEST, TRAIN, Collection
+from ngram_engine.datasets.infer.labels import are_withheld, respelling_notes, respellings
 from ngram_engine.datasets.tables.cells import Cells
-from ngram_engine.runtime.wording import count, shorten, some
+from ngram_engine.runtime.wording import Phrase, Setting, count, joined, shorten, some
 
 _EXAMPLES = 20
 
@@ -28,7 +28,11 @@ def settle_authors(collection: Collection, *, keep_conflicts: bool) -> dict[str,
         train, test = ({entries[d].author for d in collection.on(side)} for side in (TRAIN, TEST))
         if both := sorted(train & test - {""}):
             collection.warnings.append(
-                f"Authors on both sides of the given split: {some(both)}. --group separates them."
+                Phrase(
+                    "Authors on both sides of the given split: {}. {} separates them.",
+                    some(both),
+                    Setting("group"),
+                )
             )
         return {}
     documents = defaultdict(list)
@@ -61,9 +65,14 @@ def settle_authors(collection: Collection, *, keep_conflicts: bool) -> dict[str,
         outcome = (
             "Each has a document for every label."
             if keep_conflicts
-            else "Each keeps the rows of their commonest label; --keep-conflicts keeps them all."
+            else Phrase(
+                "Each keeps the rows of their commonest label; {} keeps them all.",
+                Setting("keep_conflicts", True),
+            )
         )
-        collection.warnings.append(f"Authors with conflicting labels: {some(conflicts)}. {outcome}")
+        collection.warnings.append(
+            joined(f"Authors with conflicting labels: {some(conflicts)}.", outcome)
+        )
     return conflicts
 
 
@@ -101,19 +110,20 @@ def _text_of(collection: Collection, document: int, wanted: int) -> str:
     return next(pieces)
 
 
-def case_warnings(labels: set[str]) -> list[str]:
-    """Labels that a person may have meant as one."""
-    spellings = defaultdict(list)
-    for label in sorted(labels):
-        visible = "".join(c for c in normalize("NFKC", label) if category(c) != "Cf")
-        spellings[" ".join(visible.casefold().rstrip(".").split()) or label].append(label)
-    twins = [label for group in spellings.values() if len(group) > 1 for label in group]
-    if not twins:
-        return []
-    return [
-        f"Labels that differ only in case or typing are kept apart: {some(twins, 8)}. "
-        "--lower-labels merges those that differ in case."
-    ]
+def settle_labels(collection: Collection) -> None:
+    """Give each value one spelling, and see whether the test documents have labels at all."""
+    entries = collection.entries
+    tested = collection.on(TEST)
+    train, test = ({entries[d].label for d in side} for side in (collection.on(TRAIN), tested))
+    if are_withheld(test, train):
+        for document in tested:
+            entries[document] = entries[document]._replace(label="")
+        test = set()
+    else:
+        collection.drop({d: "no label" for d in tested if not entries[d].label})
+    if changes := respellings(train, test):
+        entries[:] = [e._replace(label=changes.get(e.label, e.label)) for e in entries]
+        collection.notes += respelling_notes(changes)
 
 
 def split_warnings(train: dict[str, int], test: dict[str, int]) -> list[str]:
@@ -123,7 +133,9 @@ def split_warnings(train: dict[str, int], test: dict[str, int]) -> list[str]:
         warnings.append(f"There is only one label, {some(train)}; a classifier needs two.")
     lone = [label for label, total in train.items() if total == 1 and label not in test]
     if len(train) > 20 and 2 * len(train) > sum(train.values()):
-        warnings.append("Most labels have a single document. Check the --label column.")
+        warnings.append(
+            Phrase("Most labels have a single document. Check the {} column.", Setting("label"))
+        )
     elif lone and max(train.values()) > 2:
         warnings.append(f"Labels with a single document, which is for training: {some(lone)}.")
     if unseen := [label for label in test if label and label not in train]:

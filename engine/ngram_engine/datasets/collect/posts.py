@@ -11,6 +11,8 @@ from unicodedata import normalize
 import numpy as np
 
 from ngram_engine.datasets.documents import Skip
+from ngram_engine.datasets.infer.headings import meaning
+from ngram_engine.datasets.infer.labels import clean_label
 from ngram_engine.datasets.infer.profiles import SIDES
 from ngram_engine.datasets.names import nfc
 from ngram_engine.datasets.options import TableOptions
@@ -48,19 +50,17 @@ class Posts(NamedTuple):
         return Posts(in_test, *columns, files, names)
 
 
-def clean_label(written: str, options: TableOptions) -> str:
-    label = nfc(written)
-    if options.coarse:
-        label = label.partition(options.coarse)[0].strip() or label
-    return label.lower() if options.lower_labels else label
-
-
 class PostReader:
     """Numbers the labels and authors of all the tables that it reads alike."""
 
-    def __init__(self, options: TableOptions, skipped: list[Skip], *, grouped: bool) -> None:
+    def __init__(
+        self, options: TableOptions, skipped: list[Skip], *, grouped: bool, may_split: bool
+    ) -> None:
         self._labels = Numbering(partial(clean_label, options=options))
         self._authors = Numbering(nfc)
+        self._splits = Numbering(str.lower)
+        self._split_given = bool(options.split)
+        self._may_split = may_split
         self._skipped = skipped
         self._grouped = grouped
 
@@ -78,21 +78,42 @@ class PostReader:
                 batch.files or [table.path] * size,
                 batch.names or [""] * size,
             )
-            tested, faults = _sides(batch, roles.split, in_test)
-            faults |= self._faults(posts, roles) | _repeated_headers(posts, batch, table, roles)
+            tested, faults = self._sides(batch, table, roles, in_test)
+            faults |= self._faults(posts, roles, tested) | _repeated_headers(
+                posts, batch, table, roles
+            )
             self._skipped += (
                 Skip(posts.files[row], int(posts.lines[row]), why) for row, why in faults.items()
             )
             usable = np.ones(size, bool)
             usable[list(faults)] = False
-            for side in [in_test] if roles.split is None else [False, True]:
+            for side in (False, True):
                 yield posts.only(usable & (tested == side), in_test=side)
 
-    def _faults(self, posts: Posts, roles: Roles) -> dict[int, str]:
+    def _sides(
+        self, batch: Batch, table: Table, roles: Roles, in_test: bool
+    ) -> tuple[Mask, dict[int, str]]:
+        """Which rows are test rows, and why some are on neither side."""
+        cells = batch.late_split if roles.split is None else batch.cells[roles.split]
+        if cells is None or not self._may_split:
+            return np.full(len(batch.lines), in_test), {}
+        numbers = self._splits.of(cells)
+        names = self._splits.names
+        tested = np.array([SIDES.get(name, False) for name in names])[numbers]
+        # A column that only its first values spoke for may turn out to hold something else.
+        if roles.split is None or not (self._split_given or is_split_heading(table, roles.split)):
+            return tested, {}
+        strange = np.array([name not in ("", *SIDES) for name in names])[numbers]
+        return tested, {
+            row: f"split '{shorten(names[numbers[row]])}' is neither train nor test"
+            for row in np.flatnonzero(strange).tolist()
+        }
+
+    def _faults(self, posts: Posts, roles: Roles, tested: Mask) -> dict[int, str]:
         """Row -> what it lacks."""
         needed = {
             "no author": posts.authors.numbers if self._grouped else None,
-            "no label": None if roles.label is None else posts.labels.numbers,
+            "no label": None if roles.label is None else posts.labels.numbers | tested,
             "no text": posts.texts.sizes,
         }
         return {
@@ -109,18 +130,8 @@ def _numbered(batch: Batch, column: int | None, numbering: Numbering) -> Numbere
     return Numbered(numbering.of(batch.cells[column]), numbering)
 
 
-def _sides(batch: Batch, column: int | None, in_test: bool) -> tuple[Mask, dict[int, str]]:
-    """Which rows are test rows, and why some are on neither side."""
-    if column is None:
-        return np.full(len(batch.lines), in_test), {}
-    written = list(batch.cells[column])
-    sides = [SIDES.get(side.lower()) for side in written]
-    faults = {
-        row: f"split '{shorten(written[row])}' is neither train nor test"
-        for row, side in enumerate(sides)
-        if side is None
-    }
-    return np.array(sides, bool), faults
+def is_split_heading(table: Table, column: int) -> bool:
+    return meaning(table.names[column])[0] == "split"
 
 
 def _texts(batch: Batch, roles: Roles, *, one_line: bool) -> Cells:
@@ -128,7 +139,7 @@ def _texts(batch: Batch, roles: Roles, *, one_line: bool) -> Cells:
     if len(roles.text) > 1:
         parts = zip(*(batch.cells[column] for column in roles.text), strict=True)
         cells = Cells.of([" ".join(filter(None, texts)) for texts in parts])
-    compose = batch.files is None  # a file's text is left as it is
+    compose = batch.names is None  # a file's text is left as it is
     rows = cells.holding(MAY_COMPOSE * compose + _MAY_BREAK * one_line, unless=EVERYDAY)
     written = list(cells[rows])
     texts = [normalize("NFC", text) for text in written] if compose else written

@@ -3,6 +3,7 @@
 import random
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
+from unicodedata import normalize
 
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.progress import Progress, Step, silent
@@ -14,7 +15,8 @@ _STRIDE = 1 << 16  # items between chances to cancel
 def check_fraction(fraction: float) -> None:
     if not 0 <= fraction < 1:
         raise NgramError(
-            f"the test fraction is {fraction}. Give one from 0 to below 1, such as 0.2.",
+            f"the test fraction is {fraction}.",
+            "Give one from 0 to below 1, such as 0.2.",
             setting="test_fraction",
         )
 
@@ -75,6 +77,31 @@ def stratified_split(
     return [item for item in range(len(labels)) if item not in held], sorted(test)
 
 
+def copy_key(text: str) -> str:
+    """What the copies of a text share, whatever their case and spacing."""
+    return "".join(normalize("NFKC", text).casefold().split())
+
+
+def leak_groups(texts: Sequence[Hashable], authors: Sequence[Hashable] | None = None) -> list[int]:
+    """A number for each document, which it shares with its copies and its author's others."""
+    leaders = list(range(len(texts)))
+
+    def leader_of(item: int) -> int:
+        while leaders[item] != item:
+            leaders[item] = leaders[leaders[item]]
+            item = leaders[item]
+        return item
+
+    # Only a hash of each key is held: the keys are as long as the texts.
+    copies = (hash(copy_key(text)) if isinstance(text, str) else text for text in texts)
+    for keys in (copies, authors or ()):
+        firsts: dict[Hashable, int] = {}
+        for item, key in enumerate(keys):
+            if key is not None and (first := firsts.setdefault(key, item)) != item:
+                leaders[leader_of(item)] = leader_of(first)
+    return list(map(leader_of, range(len(texts))))
+
+
 def hold_out(
     labels: Sequence[Hashable],
     texts: Sequence[Hashable],
@@ -83,15 +110,26 @@ def hold_out(
     seed: int = 0,
     progress: Progress = silent,
 ) -> Split:
-    """The split that leaks least and still tests something.
+    """The split that leaks least and still tests something. `texts` may be fingerprints.
 
-    It keeps each author on one side if every label can then be tested, or else each repeated text.
+    Copies of a text stay on one side, and so do each author's documents. Where that leaves too
+    little to test, only the authors do, or else only the copies.
     """
     if authors is not None and any(author is not None for author in authors):
-        groups = [(item,) if author is None else author for item, author in enumerate(authors)]
-        train, test = stratified_split(labels, fraction, seed, groups, progress)
+        wanted = len(labels) * fraction
         testable = {label for label, total in Counter(labels).items() if total * fraction >= 2}
-        if test and testable <= {labels[item] for item in test}:
+
+        def tests_every_label(test: list[int]) -> bool:
+            return bool(test) and testable <= {labels[item] for item in test}
+
+        # Where everyone writes "thanks", the copies tie the authors into a few huge groups.
+        groups = leak_groups(texts, authors)
+        train, test = stratified_split(labels, fraction, seed, groups, progress)
+        if tests_every_label(test) and wanted / 2 <= len(test) <= wanted * 2:
             return train, test
-    train, test = stratified_split(labels, fraction, seed, texts, progress)
+        groups = leak_groups(range(len(texts)), authors)
+        train, test = stratified_split(labels, fraction, seed, groups, progress)
+        if tests_every_label(test):
+            return train, test
+    train, test = stratified_split(labels, fraction, seed, leak_groups(texts), progress)
     return (train, test) if test else stratified_split(labels, fraction, seed, None, progress)

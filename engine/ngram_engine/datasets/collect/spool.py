@@ -9,6 +9,7 @@ from typing import IO, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ngram_engine.datasets.collect.split import copy_key
 from ngram_engine.datasets.tables.cells import Cells, Integers, sorting
 from ngram_engine.runtime.runs import bounds_of
 
@@ -71,11 +72,15 @@ class TextSpool:
 class RowLedger:
     """Each row's text hash, document and line, filed by hash so that equal texts meet."""
 
-    def __init__(self, file: IO[bytes]) -> None:
+    def __init__(self, file: IO[bytes], *, loosely: bool) -> None:
+        """`loosely` takes texts that differ only in case or spacing for equal."""
         self._file = file
+        self._loosely = loosely
         self._runs: list[list[int]] = []  # for each run of rows, where each part begins in the file
 
     def add(self, documents: Integers, texts: Cells, lines: Integers) -> None:
+        if self._loosely:
+            texts = Cells.of(list(map(copy_key, texts)))
         rows = np.empty(len(texts), _ROW)
         rows["hash"], rows["document"], rows["line"] = texts.hashes(), documents, lines
         parts = (rows["hash"] >> (64 - _PART_BITS)).astype(np.uint8)

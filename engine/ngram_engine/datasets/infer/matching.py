@@ -20,8 +20,8 @@ def matching_roles(
     # Any lines of text can be read as labelled lines, whose labels are their first words.
     if test.is_guess and not train.is_guess and not _with_labels(test, train, roles):
         raise NgramError(
-            "these lines do not begin with the training data's labels. Give test data without "
-            "labels as a table with a header, or label it with `predict --per-line`.",
+            "these lines do not begin with the training data's labels.",
+            "Give test data without labels as a table with a header.",
             path=test.path,
         )
     places = _matching_columns(test, train, roles)

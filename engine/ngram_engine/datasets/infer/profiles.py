@@ -49,6 +49,12 @@ class Profile:
         return self._mostly(set(SIDES))
 
     @property
+    def is_only_split(self) -> bool:
+        """Nothing but `train`, `test` and the like. The first rows may all be on one side."""
+        values = {cell.lower() for cell in self.counts}
+        return values <= SIDES.keys() and not values.isdisjoint(("train", "training", "test"))
+
+    @property
     def is_categorical(self) -> bool:
         """Short values that repeat."""
         short = self.length <= 60 and not self.is_date

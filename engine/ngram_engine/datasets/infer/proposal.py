@@ -33,6 +33,7 @@ class _Chooser:
         self.meanings = [meaning(name) for name in self.header]
         self.profiles = [Profile([row[c] for row in table.sample]) for c in range(table.width)]
         taken = given.columns()
+        self.still_needed = [bool(given.text), given.label is not None].count(False)
         self.free = [c for c in range(table.width) if c not in taken and self.profiles[c].filled]
 
     def _take(self, candidates: list[int]) -> int | None:
@@ -60,7 +61,14 @@ class _Chooser:
         return all(p.distinct == first.distinct and first.determines(p) for p in rest)
 
     def split(self) -> int | None:
-        return self._take([c for c in self._named("split") if self.profiles[c].is_split])
+        named = [c for c in self._named("split") if self.profiles[c].is_split]
+        unclaimed = [c for c in self.free if self.meanings[c] != ("label", 0)]
+        by_values = [c for c in unclaimed if self.profiles[c].is_only_split]
+        if found := named or (by_values if len(self.free) > self.still_needed else []):
+            return self._take(found)
+        # Where only the test rows are marked, the first rows may have no value.
+        blank = [c for c, profile in enumerate(self.profiles) if not profile.filled]
+        return next(iter(self._named("split", blank)), None) if not self.table.complete else None
 
     def text(self) -> tuple[int, ...]:
         if self._is_empty("text"):

@@ -5,7 +5,7 @@ from ngram_engine.datasets.names import nfc
 from ngram_engine.datasets.options import TableOptions
 from ngram_engine.datasets.tables.table import Roles, Table
 from ngram_engine.runtime.errors import NgramError
-from ngram_engine.runtime.wording import some
+from ngram_engine.runtime.wording import Phrase, Setting, joined, some
 
 _LISTED = 40
 
@@ -46,8 +46,12 @@ def check_roles(table: Table, roles: Roles, *, label: bool = True, author: bool 
     if label and roles.label is None:
         if table.roles:
             raise NgramError(
-                "this folder has no labels. Put each label's files in a folder of its name, "
-                "or give the path of a table, not of the folder that holds it.",
+                "this folder has no labels.",
+                Phrase(
+                    "Put each label's files in a folder of its name, give {} if each file holds "
+                    "one label's lines, or give the path of a table, not of its folder.",
+                    Setting("format", "files"),
+                ),
                 path=table.path,
             )
         raise unclear(table, "it is not clear which column holds the label", "label")
@@ -57,7 +61,9 @@ def check_roles(table: Table, roles: Roles, *, label: bool = True, author: bool 
 
 def unclear(table: Table, cause: str, setting: str) -> NgramError:
     """An error that lists each column's number, name and first values."""
-    lines = [f"{cause}. Give --{setting} the name or number of one of these ({table.format}):"]
+    lines: list[str] = [
+        Phrase("Give {} the name or number of one of these ({}):", Setting(setting), table.format)
+    ]
     for column in range(min(table.width, _LISTED)):
         values = dict.fromkeys(filter(None, (row[column].strip() for row in table.sample[:50])))
         name = f" {table.header[column]}" if table.header else ""
@@ -65,5 +71,7 @@ def unclear(table: Table, cause: str, setting: str) -> NgramError:
     if table.width > _LISTED:
         lines.append(f"  and {table.width - _LISTED:,} more")
     if table.is_guess:
-        lines.append("If the fields are set off by another mark, give it as --separator.")
-    return NgramError("\n".join(lines), path=table.path, setting=setting)
+        lines.append(
+            Phrase("If another mark sets the fields off, give it as {}.", Setting("separator"))
+        )
+    return NgramError(f"{cause}.", joined(*lines, between="\n"), path=table.path, setting=setting)

@@ -10,6 +10,7 @@ from ngram_engine.datasets.read import (
     delimited,
     fasttext,
     json,
+    label_files,
     label_folders,
     labelled_lines,
     parquet,
@@ -18,8 +19,7 @@ from ngram_engine.datasets.read import (
 from ngram_engine.datasets.read.opened import OpenedInput
 from ngram_engine.datasets.tables.table import Table
 from ngram_engine.runtime.errors import NgramError
-
-_ARCHIVES = (".zip", ".tar", ".tgz", ".7z", ".rar", ".zst")
+from ngram_engine.runtime.kinds import Kind, wrong_type
 
 
 class Format(Protocol):
@@ -32,6 +32,7 @@ class Format(Protocol):
 
 # Asked in this order: those known by name or first bytes, then those known by their text.
 FORMATS: tuple[Format, ...] = (
+    label_files,
     label_folders,
     workbook,
     parquet,
@@ -49,7 +50,7 @@ def open_table(path: str | Path, options: TableOptions) -> Iterator[tuple[Opened
         table = _format_of(source).read(source)
         table.path = source.path
         if not table.sample:
-            raise source.error("this holds no rows of data. Check that it is the right file.")
+            raise source.error("this holds no rows of data.", "Check that it is the right file.")
         yield source, table
 
 
@@ -58,9 +59,16 @@ def _format_of(source: OpenedInput) -> Format:
         by_name = {name: format for format in FORMATS for name in format.NAMES}
         if wanted.lower() not in by_name:
             raise NgramError(
-                f"unknown format '{wanted}'. Choose from {', '.join(by_name)}.", setting="format"
+                f"unknown format '{wanted}'.",
+                f"Choose from {', '.join(by_name)}.",
+                setting="format",
             )
         return by_name[wanted.lower()]
-    if source.suffix in _ARCHIVES and Path(source.path).is_file():
-        raise source.error("this is an archive. Unpack it, and give the file or folder inside.")
+    if not workbook.recognises(source) and source.type.kind in (
+        Kind.FOREIGN,
+        Kind.MODEL,
+        Kind.CLASSIFIER,
+        Kind.ARPA,
+    ):
+        raise wrong_type(source.path, source.type, "a table")
     return next(format for format in FORMATS if format.recognises(source))

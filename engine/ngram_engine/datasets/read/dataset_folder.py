@@ -49,8 +49,8 @@ def refuse_among_documents(output: str | Path, data: Path) -> None:
     read = [child(data, "train"), child(data, "test")] if is_dataset(data) else entries(data)
     above = Path(output).resolve().parents
     if any(folder and folder.resolve() in above for folder in read):
-        message = "the next run would read this as a document. Save it outside the data's folders."
-        raise NgramError(message, path=output)
+        cause = "the next run would read this as a document."
+        raise NgramError(cause, "Save it outside the data's folders.", path=output)
 
 
 def recorded_names(side: Path) -> dict[str, str]:
@@ -69,7 +69,7 @@ def labelled_files(folder: Path) -> Iterator[tuple[str, str | None]]:
         if entry.is_dir():
             label = recorded.get(nfc(entry.name)) or nfc(unescape(entry.name)).strip()
             yield from ((file, label) for file in list_files(entry))
-        else:
+        elif entry.is_file():
             yield str(entry), None
 
 
@@ -93,7 +93,7 @@ def read_dataset(path: Path, encoding: str = "utf-8", progress: Progress = silen
     found = list(labelled_files(folder))
     train = [(file, name_within(folder, file), label) for file, label in found if label]
     if not train:
-        raise NgramError("its label folders hold no files. Add train/LABEL/FILE.", path=folder)
+        raise NgramError("its label folders hold no files.", "Add train/LABEL/FILE.", path=folder)
     test, gold = held_out_files(path)
     documents = []
     for done, (file, name, label) in enumerate(train + test):

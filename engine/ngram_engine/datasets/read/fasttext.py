@@ -13,7 +13,8 @@ NAMES: tuple[str, ...] = ("fasttext",)
 PREFIX = "__label__"
 UNSAFE = re.compile(r"[\s%]")  # a label ends at white space, so an exported one has it escaped
 _LABEL = re.compile(rf"(?<!\S){PREFIX}(\S*)\s*")
-_WITH_COMMA = re.compile(rf"^{PREFIX}[^\s,;|]*[,;|]", re.MULTILINE)
+_WITH_COMMA = re.compile(rf"^{PREFIX}[^\s,;|]*[,;|](?!\s)", re.MULTILINE)
+_SET_OFF = re.compile(rf"^({PREFIX}[^\s,]*) ?,\s", re.MULTILINE)  # `__label__x, text`
 
 
 def recognises(source: OpenedInput) -> bool:
@@ -24,17 +25,22 @@ def recognises(source: OpenedInput) -> bool:
 
 
 def read(source: OpenedInput) -> Table:
+    has_commas = len(_SET_OFF.findall(source.head)) == source.head.count(PREFIX)
+
+    def lines_of(block: str) -> list[str]:
+        return [_SET_OFF.sub(r"\1 ", line) if has_commas else line for line in split_lines(block)]
+
     def batches(roles: Roles) -> Iterator[Batch]:
         first = 1
         for block in source.blocks():
-            lines = split_lines(block)
+            lines = lines_of(block)
             numbers, rows, skips = _parse(lines, first)
             yield batch_of(numbers, rows, roles, skips)
             first += len(lines)
 
-    numbers, rows, _ = _parse(split_lines(source.head)[:SAMPLE_ROWS], 1)
+    numbers, rows, _ = _parse(lines_of(source.head)[:SAMPLE_ROWS], 1)
     if not rows and source.head.strip():
-        raise source.error(f"no line has exactly one {PREFIX}. Give each line one label.")
+        raise source.error(f"no line has exactly one {PREFIX}.", "Give each line one label.")
     complete = source.head_is_all and len(rows) < SAMPLE_ROWS
     return Table("fastText", 2, ["label", "text"], rows, numbers, batches, complete, Roles((1,), 0))
 

@@ -1,10 +1,12 @@
 """Reading a dataset folder's test labels: a step apart, so that predicting cannot see them."""
 
 from collections import Counter
+from collections.abc import Hashable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
 from ngram_engine.datasets.documents import Dataset
+from ngram_engine.datasets.infer.labels import are_withheld, label_value
 from ngram_engine.datasets.names import nfc
 from ngram_engine.datasets.read.pairs import bare_name, read_pairs
 from ngram_engine.runtime.errors import NgramError
@@ -18,6 +20,8 @@ def with_gold(dataset: Dataset) -> Dataset:
     names = [document.name for document in dataset.test]
     labels = {document.label for document in dataset.train if document.label}
     answers, notes = read_gold(dataset.gold, names, labels, dataset.encoding)
+    if are_withheld(answers.values(), labels):
+        answers = {}
     test = [document._replace(label=answers.get(document.name)) for document in dataset.test]
     return replace(dataset, test=test, gold=None, notes=dataset.notes + notes)
 
@@ -28,25 +32,27 @@ def read_gold(
     """Each test file's label, and notes on whatever did not match."""
     exact = {nfc(name): name for name in names}
     loose = _unique({name: bare_name(name) for name in names})
-    spellings = _unique({label: label.casefold() for label in labels})
+    spellings = _unique({label: label_value(label.casefold()) for label in labels})
     answers: dict[str, str] = {}
     strangers, respelled = [], set()
     for line, key, label in read_pairs(path, encoding, names):
         name = exact.get(key) or loose.get(bare_name(key))
-        if label not in labels and label.casefold() in spellings:
+        if label not in labels and label_value(label.casefold()) in spellings:
             respelled.add(label)
-            label = spellings[label.casefold()]
+            label = spellings[label_value(label.casefold())]
         if name is None:
             strangers.append(key)
         elif label and answers.setdefault(name, label) != label:
             raise NgramError(
-                f"'{key}' is labelled both '{answers[name]}' and '{label}'. Keep one row.",
+                f"'{key}' is labelled both '{answers[name]}' and '{label}'.",
+                "Keep one row.",
                 path=path,
                 line=line,
             )
     if not answers:
         raise NgramError(
-            f"no row names a test file. Each must be filename,label, such as {names[0]},LABEL.",
+            "no row names a test file.",
+            f"Each must be filename,label, such as {names[0]},LABEL.",
             path=path,
         )
     notes = []
@@ -55,11 +61,11 @@ def read_gold(
     if strangers:
         notes.append(f"{path} names files that are not in the test set: {some(strangers)}.")
     if respelled:
-        notes.append(f"{path}: read in the training labels' case: {some(sorted(respelled))}.")
+        notes.append(f"{path}: read as the training labels are written: {some(sorted(respelled))}.")
     return answers, notes
 
 
-def _unique(keys: dict[str, str]) -> dict[str, str]:
+def _unique(keys: Mapping[str, Hashable]) -> dict[Hashable, str]:
     """Key -> name, for the keys that only one name has."""
     uses = Counter(keys.values())
     return {key: name for name, key in keys.items() if uses[key] == 1}

@@ -1,15 +1,20 @@
 """`label text` lines, and posts with an author and a gender set off by spaces."""
 
+import re
 from collections.abc import Iterator
 
 from ngram_engine.datasets.infer.headings import is_heading, meaning
 from ngram_engine.datasets.infer.profiles import GENDERS, Profile
 from ngram_engine.datasets.read.opened import OpenedInput
 from ngram_engine.datasets.tables.table import SAMPLE_ROWS, Batch, Roles, Row, Table, batch_of
+from ngram_engine.runtime.errors import NgramError
+from ngram_engine.runtime.wording import Phrase, Setting
 from ngram_engine.text.files import split_lines
 
 NAMES: tuple[str, ...] = ("lines",)
 _REACH = 3  # words from either end of a line that may be fields
+_UNUSUAL_MARKS = "@#~^:=$%*§¦\x1f\x01"
+_LABEL = re.compile(r"[\w-]+(?: [\w-]+){0,2}")
 _SEARCHED = 4  # lines that may be the header, or a title above it
 
 
@@ -27,12 +32,8 @@ def read(source: OpenedInput) -> Table:
     numbered = numbered[:SAMPLE_ROWS]
 
     sample = [_fields(line, before, after) for _, line in numbered]
-    if not (source.options.label or source.options.format) and _is_prose(sample):
-        raise source.error(
-            "this looks like plain text: it has no separator, and its lines do not begin with "
-            "labels. Give a table, or add --label 1 if they do.",
-            setting="label",
-        )
+    if not (header or source.options.label or source.options.format):
+        _refuse_unlabelled(source, [line.strip() for _, line in numbered], sample)
 
     def batches(roles: Roles) -> Iterator[Batch]:
         first = 1
@@ -69,6 +70,45 @@ def _header(lines: list[str], expected: bool | None) -> tuple[Row | None, int]:
 
 def _has_sure_names(words: Row) -> bool:
     return any(meaning(word) in (("label", 0), ("text", 0)) for word in words)
+
+
+def _refuse_unlabelled(source: OpenedInput, lines: list[str], sample: list[Row]) -> None:
+    """Stop unless the lines' first words can be taken for their labels."""
+    if sample and len(sample[0]) == 2 and (mark := _unusual_separator(lines, sample)):
+        raise NgramError(
+            f"each line seems to have a label that is set off by '{mark}'.",
+            Phrase(
+                "Give {} if so, or {} if the first word is the label.",
+                Setting("separator", mark),
+                Setting("format", "lines"),
+            ),
+            path=source.path,
+            setting="separator",
+        )
+    if _is_prose(sample):
+        raise NgramError(
+            "this looks like plain text: it has no separator, and its lines do not begin with "
+            "labels.",
+            Phrase("Give a table, or {} if they do.", Setting("label", "1")),
+            path=source.path,
+            setting="label",
+        )
+
+
+def _unusual_separator(lines: list[str], sample: list[Row]) -> str | None:
+    """A mark that sets off a better label than the first word is, as in `text@label`."""
+    first_words = Profile([row[0] for row in sample])
+    in_every_line = (m for m in _UNUSUAL_MARKS if all(m in line for line in lines))
+    for mark in in_every_line:
+        heads = [line.partition(mark)[0] for line in lines]
+        tails = [line.rpartition(mark)[2] for line in lines]
+        # In `LOC:city Where...` the mark is within the label.
+        ends = [tails] if first_words.is_categorical or mark == ":" else [tails, heads]
+        for end in map(Profile, ends):
+            is_label = end.is_categorical and all(map(_LABEL.fullmatch, end.cells))
+            if is_label and (end.distinct > 1 or not first_words.is_categorical):
+                return mark
+    return None
 
 
 def _is_prose(sample: list[Row]) -> bool:

@@ -3,13 +3,15 @@
 import io
 import os
 from collections.abc import Generator, Iterator
+from contextlib import ExitStack
 from functools import cached_property
 from itertools import chain
 from typing import BinaryIO
 
 from ngram_engine.datasets.options import TableOptions
-from ngram_engine.runtime.compression import COMPRESSIONS
-from ngram_engine.runtime.errors import NgramError
+from ngram_engine.runtime.compression import is_compressed
+from ngram_engine.runtime.errors import NgramError, blaming
+from ngram_engine.runtime.kinds import type_by_name, type_of
 from ngram_engine.text.files import open_bytes, plain_size, read_chunks, whole_lines
 
 HEAD_LINES = 50
@@ -24,33 +26,27 @@ class OpenedInput:
     def __init__(self, path: str, options: TableOptions) -> None:
         self.path = path
         self.options = options
-        stem, suffix = os.path.splitext(path.lower())
-        self.compressed = suffix in COMPRESSIONS
-        self.suffix = os.path.splitext(stem)[1] if self.compressed else suffix
+        self.type = type_of(path)
+        self.named_format = type_by_name(path).format
         self.done, self.total, self.unit = 0, plain_size([path]), "B"
         self._chunks = self._read()
         self._exhausted = False
+        self._files = ExitStack()
 
     def error(
-        self, message: str, line: int | None = None, setting: str | None = None
+        self, cause: str, remedy: str, line: int | None = None, setting: str | None = None
     ) -> NgramError:
-        return NgramError(message, path=self.path, line=line, setting=setting)
+        return NgramError(cause, remedy, path=self.path, line=line, setting=setting)
 
     def close(self) -> None:
         self._chunks.close()
+        self._files.close()
 
-    @cached_property
-    def magic(self) -> bytes:
-        """The first bytes of a file. A stream cannot be read twice, so it has none."""
-        if not os.path.isfile(self.path):
-            return b""
-        with open_bytes(self.path) as file:
-            return file.read(8)
-
-    def seekable(self) -> str | BinaryIO:
-        """What to hand a library that needs random access."""
-        if os.path.isfile(self.path) and not self.compressed:
-            return self.path
+    def seekable(self) -> BinaryIO:
+        """The content, for a library that needs random access."""
+        if os.path.isfile(self.path) and not is_compressed(self.path):
+            with blaming(self.path):
+                return self._files.enter_context(open(self.path, "rb"))
         with open_bytes(self.path) as file:
             return io.BytesIO(file.read())
 

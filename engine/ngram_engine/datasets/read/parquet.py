@@ -15,7 +15,7 @@ _SAMPLE_ROWS = 2000
 
 
 def recognises(source: OpenedInput) -> bool:
-    return source.suffix in (".parquet", ".pq") or source.magic.startswith(b"PAR1\x15")
+    return "parquet" in (source.type.format, source.named_format)
 
 
 def read(source: OpenedInput) -> Table:
@@ -23,7 +23,7 @@ def read(source: OpenedInput) -> Table:
         from pyarrow import parquet
     except ImportError:
         raise source.error(
-            "reading Parquet needs pyarrow. Install it with: pip install pyarrow"
+            "reading Parquet needs pyarrow.", "Install it with: pip install pyarrow"
         ) from None
     content = source.seekable()
 
@@ -62,7 +62,7 @@ def _translating(source: OpenedInput) -> Iterator[None]:
         with blaming(source.path):
             yield
     except (ArrowException, UnicodeError, OverflowError) as error:
-        raise source.error(f"this cannot be read as Parquet ({error}). Copy it again.") from None
+        raise source.error(f"this cannot be read as Parquet ({error}).", "Copy it again.") from None
 
 
 def _flattened(batch: Any) -> Iterator[tuple[str, Any]]:
@@ -81,22 +81,48 @@ def _leaves(name: str, array: Any) -> Iterator[tuple[str, Any]]:
 
 
 def _values(array: Any, classes: list[str] | None) -> list[Any]:
-    from pyarrow import types
-
-    # Python's own times have no nanoseconds.
-    values: list[Any] = (
-        array.cast("string") if types.is_timestamp(array.type) else array
-    ).to_pylist()
+    values: list[Any] = array.cast(_as_typed(array.type)).to_pylist()
     if classes is None:
         return values
     by_number = dict(enumerate(classes)) | {-1: ""}
-    return [by_number.get(value, value) if isinstance(value, int) else value for value in values]
+
+    def named(value: Any) -> Any:
+        return list(map(named, value)) if isinstance(value, list) else by_number.get(value, value)
+
+    return list(map(named, values))
+
+
+def _as_typed(kind: Any) -> Any:
+    """The type with text for what Python would change: it widens floats and has no nanoseconds."""
+    import pyarrow
+    from pyarrow import types
+
+    if types.is_temporal(kind) or types.is_float32(kind) or types.is_float16(kind):
+        return pyarrow.string()
+    if types.is_struct(kind):
+        return pyarrow.struct([field.with_type(_as_typed(field.type)) for field in kind])
+    if types.is_list(kind) or types.is_large_list(kind) or types.is_fixed_size_list(kind):
+        return pyarrow.large_list(_as_typed(kind.value_type))
+    if types.is_map(kind):
+        return pyarrow.map_(_as_typed(kind.key_type), _as_typed(kind.item_type))
+    return kind
 
 
 def _class_names(metadata: dict[bytes, bytes] | None) -> dict[str, list[str]]:
     """Hugging Face stores labels as numbers, with their names in the schema."""
     try:
-        features = json.loads((metadata or {})[b"huggingface"])["info"]["features"]
-        return {name: f["names"] for name, f in features.items() if "names" in f}
-    except (KeyError, ValueError, TypeError, AttributeError):
+        return dict(_classes_in(json.loads((metadata or {})[b"huggingface"])["info"]["features"]))
+    except (KeyError, ValueError, TypeError, RecursionError):
         return {}
+
+
+def _classes_in(feature: Any, *path: str) -> Iterator[tuple[str, list[str]]]:
+    if isinstance(feature, list) and feature:
+        yield from _classes_in(feature[0], *path)
+    elif isinstance(feature, dict) and isinstance(feature.get("names"), list):
+        yield ".".join(path), feature["names"]
+    elif isinstance(feature, dict) and "_type" in feature:  # a sequence, or a plain value
+        yield from _classes_in(feature.get("feature"), *path)
+    elif isinstance(feature, dict):
+        for name, inner in feature.items():
+            yield from _classes_in(inner, *path, name)

@@ -10,21 +10,19 @@ from ngram_engine.runtime.outputs import write_text
 # Leading apostrophes count too, so that taking one off always restores the cell.
 # Signed numbers and lone signs are common labels, and harmless.
 FORMULA = re.compile(r"'*(?:[\t\r]|\s*(?:[=@]|[+-](?![\d.]*(?:e[+-]?\d+)?\Z)))")
-# In running text `@name` and `- item` are everyday, so only what can call something is marked.
-FORMULA_IN_TEXT = re.compile(r"'*\s*(?:=|[@+-].{0,200}?(?:\w\(|\w\|.{0,200}!))")
 # A table with exactly these headings is the product's own, so its apostrophes are undone.
 EXPORT_HEADER = ["split", "document", "label", "text"]
 _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]|\A\s|\s\Z')
 
 
-def protect(cell: str, formula: re.Pattern[str] = FORMULA) -> str:
+def protect(cell: str) -> str:
     """Put an apostrophe before a cell that a spreadsheet would run."""
-    return "'" + cell if formula.match(cell) else cell
+    return "'" + cell if FORMULA.match(cell) else cell
 
 
-def unprotect(cell: str, formula: re.Pattern[str] = FORMULA) -> str:
+def unprotect(cell: str) -> str:
     """Undo `protect`."""
-    return cell[1:] if cell.startswith("'") and formula.match(cell) else cell
+    return cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell
 
 
 def csv_line(cells: Iterable[str], separator: str = ",") -> str:

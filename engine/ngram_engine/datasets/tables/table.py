@@ -46,6 +46,7 @@ class Batch(NamedTuple):
     skips: Sequence[Skip] = ()
     files: list[str] | None = None
     names: list[str] | None = None
+    late_split: Cells | None = None  # a split column that the table's first rows did not have
 
 
 def batch_of(

@@ -12,7 +12,10 @@ from ngram_engine.datasets.tables.table import Batch, Roles
 _BROKEN = re.compile("[\ud800-\udfff\0]")
 
 
-def as_text(value: Any) -> str:
+_DEEPEST = 8  # lists within lists
+
+
+def as_text(value: Any, depth: int = 0) -> str:
     """A cell as a person would have typed it: 1.0 is 1, and a missing value is empty."""
     if isinstance(value, str):
         text = value if value.isascii() and "\0" not in value else _BROKEN.sub("\ufffd", value)
@@ -25,9 +28,9 @@ def as_text(value: Any) -> str:
         return str(int(value))
     if isinstance(value, bytes):
         return as_text(value.decode(errors="replace"))
-    if isinstance(value, list):
-        return " ".join(filter(None, map(as_text, value)))
-    return "" if isinstance(value, dict) else str(value)
+    if isinstance(value, list) and depth < _DEEPEST:
+        return " ".join(filter(None, (as_text(item, depth + 1) for item in value)))
+    return "" if isinstance(value, dict | list) else str(value)
 
 
 def typed_batch(
@@ -35,6 +38,7 @@ def typed_batch(
     columns: dict[int, list[Any]],
     roles: Roles,
     skips: Sequence[Skip] = (),
+    late_split: list[Any] | None = None,
 ) -> Batch:
     """The columns in use as text, less the rows that have a list of labels."""
     labels = [] if roles.label is None else columns[roles.label]
@@ -43,5 +47,10 @@ def typed_batch(
         kept = [i for i in range(len(lines)) if i not in several]
         lines = [lines[i] for i in kept]
         columns = {column: [cells[i] for i in kept] for column, cells in columns.items()}
-    cells = {c: Cells.of(list(map(as_text, values))).stripped() for c, values in columns.items()}
-    return Batch(lines, cells, skips)
+        late_split = late_split and [late_split[i] for i in kept]
+    cells = {column: _cells(values) for column, values in columns.items()}
+    return Batch(lines, cells, skips, late_split=_cells(late_split) if late_split else None)
+
+
+def _cells(values: list[Any]) -> Cells:
+    return Cells.of(list(map(as_text, values))).stripped()

@@ -11,6 +11,7 @@ from ngram_engine.datasets.collect.spool import TextSpool
 from ngram_engine.datasets.names import UNSAFE_IN_FILE, UNSAFE_IN_LABEL, Namer, unescape
 from ngram_engine.datasets.read.dataset_folder import GOLD, NAMES
 from ngram_engine.datasets.tables.spreadsheet_safe import write_csv
+from ngram_engine.datasets.write.destination import MANIFEST
 from ngram_engine.runtime.parallel import map_parts
 from ngram_engine.runtime.progress import Progress, Step
 
@@ -50,12 +51,14 @@ def write_folder(collection: Collection, folder: Path, seed: int, progress: Prog
                 progress(Step("Writing", done, len(train) + len(test), "files"))
             if entries[document].name:
                 names.append((path, entries[document].name))
+            manifest.write(path + "\n")
             yield document, f"{root}/{path}"
 
     root = str(folder)
     # Making files is the system's work, which threads can share.
-    for _ in map_parts(_write_all, _small_files(collection.spool, files())):
-        pass
+    with open(folder / MANIFEST, "w", encoding="utf-8") as manifest:
+        for _ in map_parts(_write_all, _small_files(collection.spool, files())):
+            pass
     if all(entries[document].label for document in test):
         write_csv(folder / GOLD, ((name, entries[d].label) for d, name in test_names.items()))
     if names:

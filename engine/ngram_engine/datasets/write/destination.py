@@ -8,13 +8,20 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from ngram_engine.datasets.names import nfc
 from ngram_engine.datasets.read.dataset_folder import GOLD, NAMES
+from ngram_engine.datasets.read.pairs import read_pairs
 from ngram_engine.runtime.errors import NgramError, blaming
-from ngram_engine.runtime.wording import some
+from ngram_engine.runtime.wording import Phrase, Setting, some
+from ngram_engine.text.files import read_lines
 
+MANIFEST = ".written"  # the path of each file that was written, a line each
 # Not every hidden file: `.git` must never be thrown away.
 _DISPOSABLE = {".ds_store", "thumbs.db", "desktop.ini"}
-_PART = re.compile(rf"{GOLD}|{NAMES}|hypothesis-.*\.csv")
+_SWEEP_RESULTS = "hypothesis-*.csv"  # kept when the dataset is replaced
+
+
+REPLACE = Setting("force", True, keyword="replace")
 
 
 def check_destination(output: Path, inputs: Iterable[str], *, replace: bool) -> None:
@@ -22,7 +29,9 @@ def check_destination(output: Path, inputs: Iterable[str], *, replace: bool) -> 
     target = Path(os.path.realpath(output))
 
     def refuse(cause: str) -> NgramError:
-        return NgramError(f"{cause}. Choose another output folder.", path=output, setting="output")
+        return NgramError(
+            f"{cause}.", "Choose another output folder.", path=output, setting="output"
+        )
 
     for source in (Path(os.path.realpath(path)) for path in inputs if path != "-"):
         if source.is_relative_to(target):
@@ -36,47 +45,64 @@ def check_destination(output: Path, inputs: Iterable[str], *, replace: bool) -> 
             return
         if not target.is_dir():
             raise refuse("this is a file")
-        held = _names(target)
-        strangers = [name for name in held if not _belongs(target / name, GOLD in held)]
-    if strangers or (held and "train" not in held):
+        held = set(_contents(target))
+        strangers = sorted(held - _written(target, held))
+    if strangers:
         raise refuse(
-            f"this is not a dataset, so it is never replaced: it holds {some(strangers or held)}"
+            f"this holds {some(strangers)}, which no conversion wrote, so it is never replaced"
         )
     if held and not replace:
         raise NgramError(
-            "a dataset is already here. Add --force to replace it, or choose another folder.",
+            "a dataset is already here.",
+            Phrase("Give {} to replace it, or choose another folder.", REPLACE),
             path=output,
             setting="replace",
         )
 
 
-def _names(folder: Path) -> list[str]:
-    return sorted(name for name in os.listdir(folder) if name.lower() not in _DISPOSABLE)
-
-
-def _holds_texts(folder: Path, has_gold: bool) -> bool:
-    """Only text files: folders of pictures, and of code, are laid out alike."""
+def _contents(folder: str | Path, prefix: str = "") -> Iterator[str]:
+    """The path of each file and empty folder that replacing a dataset would remove."""
     with os.scandir(folder) as scan:
-        if not all(entry.is_file() for entry in scan):
-            return False
-    names = _names(folder)
-    if not has_gold and not all(name.endswith(".txt") for name in names):
-        return False
-    for name in names[:1]:
-        with open(folder / name, "rb") as file:
-            return b"\0" not in file.read(1024)
-    return True
+        entries = [entry for entry in scan if entry.name.lower() not in _DISPOSABLE]
+    if prefix and not entries:
+        yield prefix
+    for entry in entries:
+        path = prefix + nfc(entry.name)
+        if entry.is_symlink():
+            yield f"{path} (a link)"
+        elif entry.is_dir() and path.count("/") < 2:
+            yield from _contents(entry.path, f"{path}/")
+        elif entry.is_dir():
+            yield f"{path}/"
+        else:
+            yield path
 
 
-def _belongs(entry: Path, has_gold: bool) -> bool:
-    if not entry.is_dir():
-        return _PART.fullmatch(entry.name) is not None
-    if entry.name != "train":
-        return entry.name == "test" and _holds_texts(entry, has_gold)
-    labels = [entry / name for name in _names(entry)]
-    return bool(labels) and all(
-        label.is_dir() and _holds_texts(label, has_gold) for label in labels
-    )
+def _written(dataset: Path, held: set[str]) -> set[str]:
+    """The paths that `convert` wrote, and those that are kept."""
+    if MANIFEST in held:
+        paths = set(read_lines(dataset / MANIFEST))
+    else:
+        paths = _accounted_for(dataset, held)
+    if not any(path.startswith("train/") for path in paths):
+        return set()
+    emptied = {path.rpartition("/")[0] + "/" for path in paths}
+    kept = {file.name for file in dataset.glob(_SWEEP_RESULTS)}
+    return {*map(nfc, paths), *emptied, *kept, "test/", GOLD, NAMES, MANIFEST}
+
+
+def _accounted_for(dataset: Path, held: set[str]) -> set[str]:
+    """Without a manifest: the files that names.csv lists, and those numbered from 1 with no gap."""
+    named = {path for _, path, _ in read_pairs(dataset / NAMES)} if NAMES in held else set()
+    paths = {path for path in named if path.startswith("train/")}
+    for pattern in (r"train/[^/]+/([0-9]+)\.txt", r"test/([0-9]+)\.txt"):
+        found = filter(None, (re.fullmatch(pattern, path) for path in held - paths))
+        numbered = sorted((int(match[1]), match[0]) for match in found)
+        paths |= {path for at, (number, path) in enumerate(numbered, 1) if number == at}
+    if GOLD in held and os.path.getsize(dataset / GOLD):
+        answered = {f"test/{name}" for _, name, _ in read_pairs(dataset / GOLD)}
+        paths = {path for path in paths if path.startswith("train/") or path in answered}
+    return paths
 
 
 @contextmanager
@@ -99,6 +125,8 @@ def move_into_place(draft: Path, output: Path) -> None:
     try:
         if target.exists():
             shutil.copymode(target, draft)
+            for result in target.glob(_SWEEP_RESULTS):
+                shutil.copy2(result, draft)
             target.rename(old)
         draft.rename(target)
     except BaseException:

@@ -65,7 +65,7 @@ def text_type(head: bytes, path: str | Path) -> FileType:
         return TYPES["html"]
     if script := _INTERPRETER.match(start.replace("/env ", "/", 1)):
         return FileType(Kind.SOURCE, script[1], "a script")
-    if _JSON_START.match(start):
+    if is_json(start):
         return TYPES["json"]
     if start.lstrip().startswith("__label__") or named is TYPES["fasttext"]:
         return TYPES["fasttext"]
@@ -93,6 +93,11 @@ def is_arpa(start: str, path: str | Path) -> bool:
 def is_token_stream(start: str) -> bool:
     """Whether a text that starts like this is a token stream."""
     return bool(_STREAM_START.match(start))
+
+
+def is_json(start: str) -> bool:
+    """Whether a text that starts like this is JSON records."""
+    return bool(_JSON_START.match(start))
 
 
 def _mostly_hold_a_tab(lines: list[str]) -> bool:

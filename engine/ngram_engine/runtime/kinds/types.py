@@ -48,7 +48,7 @@ _TABLES = [
     FileType(Kind.TABLE, "delimited", "a table of separated values"),
     FileType(Kind.TABLE, "json", "a JSON file", ".json"),
     FileType(Kind.TABLE, "jsonl", "a JSON Lines file", ".jsonl .ndjson"),
-    FileType(Kind.TABLE, "fasttext", "a file of fastText lines", ".ft"),
+    FileType(Kind.TABLE, "fasttext", "a file of fastText lines", ".ft .fasttext"),
     FileType(Kind.TABLE, "parquet", "a Parquet table", ".parquet .pq", b"PAR1\x15", _SAVE_AS_TEXT),
     FileType(Kind.TABLE, "xlsx", "an Excel workbook", ".xlsx .xlsm .xlsb", b"", _SAVE_AS_TEXT),
     FileType(Kind.TABLE, "xls", "an Excel workbook", ".xls", b"\xd0\xcf\x11\xe0", _SAVE_AS_TEXT),

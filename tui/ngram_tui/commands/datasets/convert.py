@@ -6,6 +6,8 @@ from typer import Argument, Option
 
 from ngram_engine.datasets.options import DEFAULTS, TableOptions
 from ngram_engine.runtime.errors import NgramError
+from ngram_engine.runtime.outputs import is_standard_output
+from ngram_engine.runtime.wording import joined
 from ngram_tui.commands.datasets.table_options import with_table_options
 from ngram_tui.commands.options import Json, Seed
 from ngram_tui.commands.output import note, progress_line, show, show_json
@@ -62,19 +64,20 @@ def convert(
     if preview:
         _show_preview(train or str(RAW_TWITTER), table, as_json)
         return
-    if output == "-" and as_json:
-        raise NgramError("--json and -o - both need standard output. Give -o a file name.")
-    with progress_line(streaming=output == "-") as progress:
+    streaming = is_standard_output(output)
+    if streaming and as_json:
+        raise NgramError("--json and -o - both need standard output.", "Give -o a file name.")
+    with progress_line(streaming=streaming) as progress:
         result = run(
             train, test, output, table,
             test_fraction=test_fraction, seed=seed, replace=force, to=to, progress=progress,
         )  # fmt: skip
-    if as_json or output == "-":
+    if as_json or streaming:
         for warning in result.warnings:
-            note(f"Warning: {warning}")
+            note(joined("Warning:", warning))
     if as_json:
         _show_json(result)
-    elif output == "-":
+    elif streaming:
         for file, line, reason in result.skipped:
             note(f"Skipped {file}, line {line}: {reason}")
     else:

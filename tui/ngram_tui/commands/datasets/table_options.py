@@ -30,6 +30,9 @@ _OPTIONS = {
     "keep_conflicts": Annotated[
         bool, Option("--keep-conflicts", help="Give an author a document for each of their labels.")
     ],
+    "keep_combinations": Annotated[
+        bool, Option("--keep-combinations", help="Take a list of labels, such as a;b, for one.")
+    ],
     "format": _value("NAME", "Input format, such as csv, json, fasttext or lines."),
     "separator": _value("CHAR", "Field separator, such as ';' or tab."),
     "header": Annotated[

@@ -18,16 +18,14 @@ from ngram_engine.datasets.read.opened import OpenedInput
 from ngram_engine.datasets.tables.cells import Cells
 from ngram_engine.datasets.tables.spreadsheet_safe import (
     EXPORT_HEADER,
-    FORMULA,
-    FORMULA_IN_TEXT,
     unprotect,
 )
 from ngram_engine.datasets.tables.table import SAMPLE_ROWS, Batch, Roles, Row, Table, is_filled
 from ngram_engine.runtime.errors import NgramError
+from ngram_engine.runtime.wording import Phrase, Setting
 
 NAMES: tuple[str, ...] = ("csv", "tsv")
 MAX_COLUMNS = 20_000
-_SUFFIXES = (".csv", ".tsv")
 _SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "pipe", ",": "comma"}  # rarest in text first
 _SPELLED = {"\\t": "\t", "space": " "} | {name: mark for mark, name in _SEPARATORS.items()}
 _EXCEL_HINT = re.compile(r'\s*"?sep=(.)"?\W*?\n', re.IGNORECASE)
@@ -57,7 +55,7 @@ def recognises(source: OpenedInput) -> bool:
     if source.options.separator or _EXCEL_HINT.match(source.head) or _has_only_texts(source):
         return True
     separator, fit = _best_separator(source)
-    sure = fit.has_labels or separator == "\t" or source.suffix in _SUFFIXES
+    sure = fit.has_labels or separator == "\t" or source.named_format in NAMES
     return fit.named or (fit.coverage >= 0.6 and sure)
 
 
@@ -67,8 +65,8 @@ def read(source: OpenedInput) -> Table:
     fitter = RowFitter(grid.layout.header, grid.rows, separator)
     if fitter.width > MAX_COLUMNS:
         raise source.error(
-            f"this has more than the limit of {MAX_COLUMNS:,} columns. Check its line ends, "
-            "or give another --separator."
+            f"this has more than the limit of {MAX_COLUMNS:,} columns.",
+            Phrase("Check its line ends, or give another {}.", Setting("separator")),
         )
 
     def batches(roles: Roles) -> Iterator[Batch]:
@@ -79,8 +77,7 @@ def read(source: OpenedInput) -> Table:
     def exported(roles: Roles) -> Iterator[Batch]:
         for batch in batches(roles):
             for column, cells in batch.cells.items():
-                formula = FORMULA_IN_TEXT if EXPORT_HEADER[column] == "text" else FORMULA
-                batch.cells[column] = Cells.of([unprotect(cell, formula) for cell in cells])
+                batch.cells[column] = Cells.of(list(map(unprotect, cells)))
             yield batch
 
     name = _SEPARATORS.get(separator, repr(separator))
@@ -100,7 +97,7 @@ def _separator(source: OpenedInput) -> str:
         separator = _SPELLED.get(given.lower(), given)
         if len(separator) != 1 or separator in '"\r\n':
             raise NgramError(
-                f"the separator is '{given}'. Give one character, or tab.", setting="separator"
+                f"the separator is '{given}'.", "Give one character, or tab.", setting="separator"
             )
         return separator
     if _has_only_texts(source):
@@ -112,7 +109,7 @@ def _separator(source: OpenedInput) -> str:
 def _has_only_texts(source: OpenedInput) -> bool:
     """Whether the header is only `text`, as in a test set without labels, and no title."""
     first, *below = source.head[:1000].split("\n")[:4]
-    if source.suffix not in _SUFFIXES or key(first) not in ("text", "sentence"):
+    if source.named_format not in NAMES or key(first) not in ("text", "sentence"):
         return False
     return not any(is_heading(cell) for line in below for cell in re.split("[,;|\t]", line))
 

@@ -12,6 +12,7 @@ from ngram_engine.datasets.read.delimited.dialect import ENCLOSED, Dialect
 from ngram_engine.datasets.read.delimited.fields import Fields, cut_fields
 from ngram_engine.datasets.tables.table import Row
 from ngram_engine.runtime.errors import NgramError
+from ngram_engine.runtime.wording import Phrase, Setting
 from ngram_engine.text.files import MAX_LINE, split_lines
 
 Records = tuple[Sequence[int], list[Row]]  # the line on which each begins, and its fields
@@ -143,8 +144,12 @@ def _swallows(lines: list[str], number: int, dialect: Dialect) -> bool:
     if (dialect.separator != "\t" or strange) and dialect.path:
         raise NgramError(
             f"a quotation mark opens here and closes on line {number + len(lines) - 1}, yet each "
-            "of these lines looks like a row. Add --no-quotes if they are rows, or --quotes if "
-            "they are one text.",
+            "of these lines looks like a row.",
+            Phrase(
+                "Give {} if they are rows, or {} if they are one text.",
+                Setting("quotes", False),
+                Setting("quotes", True),
+            ),
             path=dialect.path,
             line=number,
             setting="quotes",

@@ -1,6 +1,5 @@
 """JSON Lines and JSON arrays. A nested field is a column with a dotted name."""
 
-import re
 from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Any
@@ -8,11 +7,13 @@ from typing import Any
 from ngram_engine.datasets.documents import Skip
 from ngram_engine.datasets.infer.header import find_layout
 from ngram_engine.datasets.infer.headings import key
+from ngram_engine.datasets.infer.profiles import Profile
 from ngram_engine.datasets.names import nfc
 from ngram_engine.datasets.read.json.stream import BROKEN, Record, json_records
 from ngram_engine.datasets.read.opened import OpenedInput
 from ngram_engine.datasets.tables.table import BATCH_ROWS, SAMPLE_ROWS, Batch, Roles, Table
 from ngram_engine.datasets.tables.typed_cells import as_text, typed_batch
+from ngram_engine.runtime.kinds import is_json
 
 NAMES: tuple[str, ...] = ("json", "jsonl")
 FieldPath = tuple[str | int | None, ...]  # None stands for each item of a list
@@ -22,9 +23,7 @@ _BATCH_CHARACTERS = 1 << 20
 
 
 def recognises(source: OpenedInput) -> bool:
-    if source.suffix in (".json", ".jsonl", ".ndjson"):
-        return True
-    return re.match(r'\s*(?:\[\s*)?(?:\{\s*"[^"\n]*"\s*:|\[\s*")', source.start) is not None
+    return source.named_format in NAMES or is_json(source.start)
 
 
 def read(source: OpenedInput) -> Table:
@@ -37,7 +36,7 @@ def read(source: OpenedInput) -> Table:
     complete = not (more := list(islice(records, 1)))
     found = [(line, value) for line, value in first if isinstance(value, dict | list)]
     if first and not found:
-        raise source.error("this holds no JSON objects. Check its format.", first[0][0])
+        raise source.error("this holds no JSON objects.", "Check its format.", first[0][0])
 
     # Keys that differ only in case or padding are one column.
     spellings: dict[str, list[FieldPath]] = {}
@@ -56,6 +55,7 @@ def read(source: OpenedInput) -> Table:
         first, lines, sample = first[start:], lines[start:], sample[start:]
 
     def batches(roles: Roles) -> Iterator[Batch]:
+        late_split = _LateSplit(values)
         rest = iter(lambda: _take(records, source, BATCH_ROWS), [])
         for batch in chain([first + more], rest):
             good = [pair for pair in batch if isinstance(pair[1], dict | list)]
@@ -64,12 +64,35 @@ def read(source: OpenedInput) -> Table:
                 for line, value in batch
                 if not isinstance(value, dict | list)
             ]
-            values = [value for _, value in good]
-            cells = {column: _column(values, columns[column]) for column in roles.columns()}
-            yield typed_batch([line for line, _ in good], cells, roles, skips)
+            objects = [value for _, value in good]
+            cells = {column: _column(objects, columns[column]) for column in roles.columns()}
+            sides = late_split.of(objects) if roles.split is None else None
+            yield typed_batch([line for line, _ in good], cells, roles, skips, sides)
 
     name = "JSON, with records numbered in place of lines" if numbered else "JSON"
     return Table(name, len(columns), header, sample, lines, batches, complete)
+
+
+class _LateSplit:
+    """Watches for a key that the first records lack, and that says `train` or `test`."""
+
+    def __init__(self, first: list[Any]) -> None:
+        self._seen = _keys(first)
+        self._found: list[FieldPath] = []
+
+    def of(self, records: list[Any]) -> list[Any] | None:
+        new = _keys(records) - self._seen
+        self._seen |= new
+        for name in sorted(new)[:_WIDEST] if not self._found else ():
+            holder = next(r for r in records if isinstance(r, dict) and name in r)
+            for path in _paths(holder[name], (name,)):
+                if Profile(list(map(as_text, _follow(records, path)))).is_only_split:
+                    self._found = [path]
+        return _column(records, self._found) if self._found else None
+
+
+def _keys(records: list[Any]) -> set[str]:
+    return set().union(*(record for record in records if type(record) is dict))
 
 
 def _take(records: Iterator[Record], source: OpenedInput, limit: int) -> list[Record]:
@@ -91,7 +114,7 @@ def _paths(value: Any, path: FieldPath = ()) -> Iterator[FieldPath]:
     elif isinstance(value, list) and not path:
         for index, inner in enumerate(value):
             yield from _paths(inner, (index,))
-    elif isinstance(value, list) and value and isinstance(value[0], dict):
+    elif isinstance(value, list) and value and isinstance(value[0], dict) and len(path) < _DEEPEST:
         yield from _paths(value[0], (*path, None))
     else:
         yield path

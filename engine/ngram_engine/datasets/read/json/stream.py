@@ -5,8 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ngram_engine.datasets.infer.headings import meaning
-from ngram_engine.datasets.infer.profiles import SIDES
+from ngram_engine.datasets.read.json.layouts import on_side, unpacked
 from ngram_engine.datasets.read.opened import OpenedInput
 from ngram_engine.text.files import MAX_LINE, split_lines
 
@@ -22,7 +21,7 @@ def json_records(source: OpenedInput) -> Iterator[Record]:
     whole = [line for line in first_lines if line[0] in "{[" and _parse(line) is not BROKEN]
     one_a_line = len(whole) > 1 and first_lines[0].strip() != "["
     document = re.match(r"\s*(?:\[\s*[\[{]|\{\s*\n)", source.start) or first_lines == whole
-    if one_a_line or (source.suffix in (".jsonl", ".ndjson") and not document):
+    if one_a_line or (source.named_format == "jsonl" and not document):
         return _lines(source)
     return _Scanner(source).records()
 
@@ -91,14 +90,12 @@ class _Scanner:
             if self._peek() == "[" and self._opens_records():
                 wraps = True
                 for number, record in self._array():
-                    if name.lower() in SIDES and isinstance(record, dict):
-                        record.setdefault("split", name)
-                    yield number, record
+                    yield number, on_side(record, name)
             else:
                 fields[name] = self._value()
         self._at += 1
         if not wraps:
-            yield from ((line, record) for record in _unpacked(fields))
+            yield from ((line, record) for record in unpacked(fields))
 
     def _opens_records(self) -> bool:
         if len(self._text) - self._at < 1000:
@@ -135,7 +132,7 @@ class _Scanner:
                 cut_short = error.pos > len(self._text) - 12 or "Unterminated" in error.msg
                 if cut_short and len(self._text) > MAX_LINE:
                     raise self._source.error(
-                        f"a value is longer than the limit of {MAX_LINE:,} characters. "
+                        f"a value is longer than the limit of {MAX_LINE:,} characters.",
                         "Save the table as JSON Lines, a record a line.",
                         self._line,
                     ) from None
@@ -154,35 +151,4 @@ class _Scanner:
                     return value
 
     def _invalid(self, cause: str, line: int) -> Exception:
-        return self._source.error(f"this is not valid JSON ({cause}). Mend it here.", line)
-
-
-def _is_by_label(fields: dict[str, Any]) -> bool:
-    """Whether each key is a label with its texts. A column of labels would not be running text."""
-    return all(
-        meaning(name)[0] != "text"
-        and isinstance(texts, list)
-        and 2 * sum(isinstance(text, str) and " " in text for text in texts) > len(texts)
-        and 2 * len(set(map(str, texts))) > len(texts)
-        for name, texts in fields.items()
-    )
-
-
-def _unpacked(fields: dict[str, Any]) -> list[Any]:
-    """The records in an object, which pandas and others write in several ways."""
-    values = list(fields.values())
-    if isinstance(fields.get("columns"), list) and isinstance(fields.get("data"), list):
-        names = list(map(str, fields["columns"]))
-        return [
-            dict(zip(names, row, strict=False)) if isinstance(row, list) else row
-            for row in fields["data"]
-        ]
-    if len(values) > 1 and _is_by_label(fields):
-        return [{"label": label, "text": text} for label, own in fields.items() for text in own]
-    if len(values) > 1 and all(isinstance(v, list) and len(v) == len(values[0]) for v in values):
-        return [dict(zip(fields, row, strict=True)) for row in zip(*values, strict=True)]
-    if len(values) > 1 and all(isinstance(value, dict) for value in values):
-        if not all(key.isdigit() for key in values[0]):
-            return values
-        return [{name: cells.get(key) for name, cells in fields.items()} for key in values[0]]
-    return [fields]
+        return self._source.error(f"this is not valid JSON ({cause}).", "Mend it here.", line)

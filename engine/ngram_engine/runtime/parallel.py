@@ -2,13 +2,13 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
 from itertools import chain, islice
-from threading import current_thread
+from threading import Event, current_thread
 from typing import NamedTuple, TypeVar
 
 from ngram_engine.runtime.progress import Progress, Step, silent
@@ -19,6 +19,7 @@ Result = TypeVar("Result")
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 RANGE = 1 << 18  # items per kernel call: milliseconds of work, so a cancel is felt at once
 _POOL_NAME = "ngram-part"
+_POLL_SECONDS = 0.05
 _width = ContextVar("width", default=CORES)
 
 
@@ -88,3 +89,28 @@ def map_ranges(
         results.append(result)
         progress(Step(stage, stop, spans[-1][1], "items"))
     return results
+
+
+def map_long_parts(
+    work: Callable[[Part, Progress], Result], parts: Sequence[Part], step: Step, progress: Progress
+) -> list[Result]:
+    """`work(part, check)` for parts that may take seconds. After a cancel, `check` ends them."""
+    if len(parts) < 2 or current_thread().name.startswith(_POOL_NAME):
+        return [work(part, lambda _: progress(step)) for part in parts]
+    cancelled = Event()
+
+    def check(_: Step) -> None:
+        if cancelled.is_set():
+            raise CancelledError
+
+    executor = _threads(os.getpid(), _width.get()).executor
+    futures = [executor.submit(work, part, check) for part in parts]
+    try:
+        for done, future in enumerate(futures):
+            progress(step._replace(done=done, total=len(parts)))
+            while not wait([future], _POLL_SECONDS).done:
+                progress(step._replace(done=done, total=len(parts)))
+        return [future.result() for future in futures]
+    finally:
+        cancelled.set()
+        wait([future for future in futures if not future.cancel()])

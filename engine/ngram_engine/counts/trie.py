@@ -19,6 +19,7 @@ from ngram_engine.runtime.parallel import map_ranges, ranges
 from ngram_engine.text.vocabulary import BOS, MISSING
 
 _BATCH = 1000  # searches in flight: enough to hide the wait for memory, few enough to stay in L1
+SEARCH_SCRATCH = 3 * _BATCH
 
 
 class Level(NamedTuple):
@@ -38,7 +39,7 @@ class Level(NamedTuple):
     def find(self, prefixes: U32, suffixes: U32, out: U32 | None = None) -> U32:
         """The node with each prefix and suffix, or `MISSING`. Either may be `MISSING` too."""
         nodes = np.empty(len(prefixes), np.uint32) if out is None else out
-        _find(*self, prefixes, suffixes, nodes, np.empty(3 * _BATCH, np.uint32))
+        find_nodes(*self, prefixes, suffixes, nodes, np.empty(SEARCH_SCRATCH, np.uint32))
         return nodes
 
     def parents(self, nodes: U32) -> U32:
@@ -150,7 +151,7 @@ def _check(offsets: U32, suffixes: U32, first: int, last: int) -> bool:
 
 
 @kernel
-def _find(
+def find_nodes(
     offsets: U32, suffixes: U32, prefixes: U32, keys: U32, nodes: Out[U32], scratch: Out[U32]
 ) -> None:
     """Binary searches, a batch in lockstep so that their cache misses overlap.

@@ -1,22 +1,22 @@
-"""A back-off language model, whatever smoother or file it came from, and its one scorer."""
+"""A back-off language model, whatever smoother or file it came from."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
+from functools import cached_property
 
 import numpy as np
 
 from ngram_engine.counts.frequencies import Frequencies
 from ngram_engine.counts.trie import Trie
 from ngram_engine.models.count_statistics import CountStatistics
+from ngram_engine.models.scorer import ShortScorer, score_block
 from ngram_engine.models.smoothers import Smoothing
-from ngram_engine.runtime.arrays import F32, F64, U8, U32, Out
+from ngram_engine.runtime.arrays import F32, F64, U8, U32
 from ngram_engine.runtime.errors import NgramError
-from ngram_engine.runtime.kernels import index, indices, kernel, prefetch
 from ngram_engine.runtime.origin import Origin
 from ngram_engine.text.tokenizer import Tokenizer
-from ngram_engine.text.vocabulary import BOS, MISSING, Vocabulary
+from ngram_engine.text.vocabulary import Vocabulary
 
 _BLOCK = 1 << 15  # positions scored at once: their nodes stay in the cache
-_NO_WEIGHTS = np.empty(0, np.float32)
 
 
 @dataclass(frozen=True)
@@ -78,42 +78,16 @@ class LanguageModel:
         scores, orders = np.empty(len(ids)), np.empty(len(ids), np.uint8)
         for start in range(0, len(ids), _BLOCK):
             lead, stop = min(start, self.order - 1), start + _BLOCK
-            block_scores, block_orders = self._score_block(ids[start - lead : stop])
+            block_scores, block_orders = score_block(
+                self.trie, self.log_probs, self.backoffs, ids[start - lead : stop]
+            )
             scores[start:stop], orders[start:stop] = block_scores[lead:], block_orders[lead:]
         return scores, orders
 
-    def _score_block(self, ids: U32) -> tuple[F64, U8]:
-        nodes = self.trie.lookup(ids)
-        scores, orders = np.zeros(len(ids)), np.zeros(len(ids), np.uint8)
-        picks = np.empty(len(ids), np.uint32)
-        longer = np.full(len(ids), MISSING, np.uint32)
-        for k in reversed(range(self.order)):
-            weights = self.backoffs[k] if k < len(self.backoffs) else _NO_WEIGHTS
-            _score_level(nodes[k], longer, k + 1, self.log_probs[k], weights, picks, scores, orders)
-            longer = nodes[k]
-        scores[ids == BOS] = 0
-        return scores, orders
+    @cached_property
+    def short_scorer(self) -> ShortScorer:
+        return ShortScorer(self.vocabulary, self.trie, self.log_probs, self.backoffs)
 
-
-@kernel
-def _score_level(
-    nodes: U32,
-    longer: U32,
-    order: int,
-    log_probs: F32,
-    backoffs: F32,
-    picks: Out[U32],
-    scores: Out[F64],
-    orders: Out[U8],
-) -> None:
-    """Add the probability of each longest match, and the weight of each context that failed."""
-    for context in range(1 + (len(backoffs) > 0)):
-        values, after, found = backoffs if context else log_probs, index(context), index(0)
-        for i in indices(0, max(len(nodes) - context, 0)):
-            picks[found] = i
-            found += index((nodes[i] != MISSING) & (longer[i + after] == MISSING))
-        for pick in indices(0, found):
-            prefetch(values, nodes[picks[min(pick + index(48), found - index(1))]])
-            scores[picks[pick] + after] += values[nodes[picks[pick]]]
-            if not context:
-                orders[picks[pick]] = order
+    def __getstate__(self) -> dict[str, object]:
+        """Without `short_scorer`, which holds this process's addresses."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}

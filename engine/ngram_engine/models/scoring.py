@@ -15,9 +15,11 @@ from ngram_engine.runtime.progress import Progress, silent
 from ngram_engine.runtime.runs import sum_between
 from ngram_engine.text.files import split_lines
 from ngram_engine.text.passages import Passage, Source, check_texts, no_text, read_passages
+from ngram_engine.text.short_text import SHORT, spell_out
 from ngram_engine.text.vocabulary import BOS, EOS, UNK
 
 _PART_CHARACTERS = 1 << 19
+_FEW_TEXTS = 16  # are scored sooner one by one
 
 
 def score(
@@ -64,7 +66,16 @@ def score_documents(model: LanguageModel, texts: Iterable[str]) -> DocumentScore
 
 def score_sentences(model: LanguageModel, sentences: Iterable[str]) -> F64:
     """The log10 probability of each string, with its sentence markers."""
-    return score_documents(model, sentences).log_probs
+    texts = sentences if type(sentences) is list else check_texts(sentences)
+    if len(texts) <= _FEW_TEXTS:
+        totals, scores = model.short_scorer.totals, np.empty(len(texts))
+        for number, text in enumerate(texts):
+            if type(text) is not str or len(text) > SHORT:
+                break
+            scores[number] = totals(spell_out(model.tokenizer, text))[0]
+        else:
+            return scores
+    return score_documents(model, texts).log_probs
 
 
 def _score_passage(model: LanguageModel, passage: Passage) -> Score:

@@ -6,6 +6,7 @@ are compiled again.
 """
 
 import hashlib
+import inspect
 import pickle
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -66,6 +67,7 @@ class _CheckedFile:
 def _ingredients(value: Any, seen: set[FunctionType]) -> Iterator[object]:
     """What compiling freezes into a function: its code, helpers and constants, from any file."""
     if isinstance(value, FunctionType):
+        value = inspect.unwrap(value)  # a kernel may call another
         if value not in seen:
             seen.add(value)
             for part in [value.__code__, value.__defaults__, *_globals_used(value)]:

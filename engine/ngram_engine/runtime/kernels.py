@@ -11,7 +11,7 @@ import numpy as np
 from llvmlite import ir
 from numba.core import event
 from numba.cpython.unsafe import numbers
-from numba.extending import intrinsic, register_jitable
+from numba.extending import intrinsic, overload, register_jitable
 
 from ngram_engine.runtime.compiling import announce_compile
 from ngram_engine.runtime.kernel_cache import KernelCache
@@ -20,7 +20,8 @@ Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_SCALARS = {int: numba.int64, float: numba.float64, bool: numba.boolean}
+_SCALARS = {int: numba.int64, float: numba.float64, bool: numba.boolean, bytes: numba.typeof(b"")}
+_INNER_OPTIONS = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
 # Numba adds two unsigned integers to a uint64, and that plus an int is a float. Widen first.
 wide = cast(Callable[[Any], int], np.int64)
@@ -30,7 +31,10 @@ trailing_zeros = cast(Callable[[int], int], numbers.trailing_zeros)
 
 
 def kernel(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
-    """Compile `function` for the types in its annotations (see `arrays`), and for no others."""
+    """Compile `function` for the types in its annotations (see `arrays`), and for no others.
+
+    Another kernel may call it too, as it would a helper.
+    """
     compiled = None
     lock = threading.Lock()
 
@@ -43,12 +47,13 @@ def kernel(function: Callable[Parameters, Result]) -> Callable[Parameters, Resul
         result: Result = compiled(*args, **kwargs)
         return result
 
+    overload(call, jit_options=_INNER_OPTIONS, strict=False)(lambda *_: function)
     return call
 
 
 def helper(function: Function) -> Function:
     """Let kernels call `function`."""
-    return cast(Function, register_jitable(error_model="numpy")(function))
+    return cast(Function, register_jitable(**_INNER_OPTIONS)(function))
 
 
 @helper

@@ -36,7 +36,7 @@ _BY_NAME = {
 }
 
 # Filled as characters are met: classifying all of Unicode would take a third of a second.
-_table = np.full(0x110000, UNKNOWN, np.uint8)
+CLASS_TABLE = np.full(0x110000, UNKNOWN, np.uint8)
 
 
 def _class_of(character: str) -> int:
@@ -48,20 +48,20 @@ def _class_of(character: str) -> int:
     return _BY_CHARACTER.get(character, by_category)
 
 
-_table[:128] = [_class_of(chr(code)) for code in range(128)]
+CLASS_TABLE[:128] = [_class_of(chr(code)) for code in range(128)]
 
 
 def classify(data: U8) -> U8:
     """The class of each byte of padded `data`."""
     classes = np.empty_like(data)
-    while not _classify(data, _table, classes):
-        for code in np.flatnonzero(_table == _WANTED).tolist():
-            _table[code] = _class_of(chr(code))
+    while not classify_known(data, CLASS_TABLE, classes):
+        for code in np.flatnonzero(CLASS_TABLE == _WANTED).tolist():
+            CLASS_TABLE[code] = _class_of(chr(code))
     return classes
 
 
 @kernel
-def _classify(data: U8, table: Out[U8], classes: Out[U8]) -> bool:
+def classify_known(data: U8, table: Out[U8], classes: Out[U8]) -> bool:
     """False if characters were met that are not in `table` yet; they are marked there."""
     complete = True
     i = 0

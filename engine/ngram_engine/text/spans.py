@@ -1,15 +1,17 @@
 """Cutting bytes into token spans at white space, at a token stream's lines, or into characters.
 
 Every splitter fills `starts`, `stops` and `ids`, and gives their length. A sentence marker is an
-empty span whose id is `OPEN` or `CLOSE`; any other span's id is 0 until it is looked up.
+empty span whose id is `OPEN` or `CLOSE`; any other span's id is `WORD` until it is looked up.
 """
+
+from typing import Any
 
 import numpy as np
 
 from ngram_engine.runtime.arrays import I32, U8, U32, Out
 from ngram_engine.runtime.kernels import helper, index, kernel, load_eight, trailing_zeros, wide
 
-OPEN, CLOSE = -2, -1
+OPEN, CLOSE, WORD = -2, -1, 0
 BOS_BYTES = int.from_bytes(b"<s>", "little")
 EOS_BYTES = int.from_bytes(b"</s>", "little")
 TAB, LINE_FEED, SPACE_BYTE = b"\t\n "
@@ -19,6 +21,7 @@ ARPA_SPACE = sum(1 << byte for byte in b" \t\n\r")
 _EACH_BYTE = 0x0101010101010101
 
 
+@helper
 def room(size: int) -> tuple[U32, U32, I32]:
     """Arrays for a splitter to fill from `size` bytes."""
     # A sentence is three spans, and takes at least two bytes. Unwritten pages cost nothing.
@@ -41,6 +44,12 @@ def put(starts: U32, stops: U32, ids: I32, count: int, start: int, stop: int, id
 @helper
 def is_space(byte: int, separators: int = WHITE_SPACE) -> bool:
     return (byte <= SPACE_BYTE) & (separators >> (byte & 63) & 1 != 0)
+
+
+@helper
+def is_later_byte(byte: Any) -> Any:
+    """Whether a byte of UTF-8, or each of an array, continues a character."""
+    return byte & 0b1100_0000 == 0b1000_0000
 
 
 @kernel
@@ -67,7 +76,7 @@ def split_whitespace(
             i += 1
             if is_space(byte, separators):
                 if i - 1 > start:
-                    count = put(starts, stops, ids, count, start, i - 1, 0)
+                    count = put(starts, stops, ids, count, start, i - 1, WORD)
                 start = i
                 if byte == LINE_FEED:
                     break
@@ -97,7 +106,7 @@ def split_stream(data: U8, size: int, starts: Out[U32], stops: Out[U32], ids: Ou
             count = put(starts, stops, ids, count, start, start, OPEN)
             inside = True
         if not opens and not closes:
-            count = put(starts, stops, ids, count, start, stop, 0)
+            count = put(starts, stops, ids, count, start, stop, WORD)
     if inside:
         count = put(starts, stops, ids, count, size - 1, size - 1, CLOSE)
     return count
@@ -118,17 +127,17 @@ def split_characters(
     count = 0
     for word in range(len(word_ids)):
         i, stop = wide(word_starts[word]), wide(word_stops[word])
-        if word_ids[word]:
+        if word_ids[word] != WORD:
             count = put(starts, stops, ids, count, i, i, word_ids[word])
             continue
         gap = wide(word_stops[word - 1])
-        if gap < i and not word_ids[word - 1]:
+        if gap < i and word_ids[word - 1] == WORD:
             data[gap] = SPACE_BYTE
-            count = put(starts, stops, ids, count, gap, gap + 1, 0)
+            count = put(starts, stops, ids, count, gap, gap + 1, WORD)
         while i < stop:
             start = i
             i += 1
             while i < stop and continues[i]:
                 i += 1
-            count = put(starts, stops, ids, count, start, i, 0)
+            count = put(starts, stops, ids, count, start, i, WORD)
     return count

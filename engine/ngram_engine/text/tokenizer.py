@@ -49,7 +49,7 @@ class Tokens:
 
     def character_offsets(self, byte_offsets: U32) -> I64:
         """Turn some of `starts` or `stops` into indices of the original string."""
-        later_bytes = np.flatnonzero(self.data & 0xC0 == 0x80)
+        later_bytes = np.flatnonzero(spans.is_later_byte(self.data))
         return byte_offsets.astype(np.int64) - np.searchsorted(later_bytes, byte_offsets)
 
     def line_bounds(self) -> I64:
@@ -93,14 +93,15 @@ class Tokenizer:
         else:
             count = spans.split_whitespace(data, size, spans.WHITE_SPACE, *found)
         if self.unit == "character":
-            continues = (classes == EXTEND if prose else data & 0xC0 == 0x80).view(np.uint8)
+            continues = (classes == EXTEND if prose else spans.is_later_byte(data)).view(np.uint8)
             words, found = spans.first(count, *found), spans.room(size)
             count = spans.split_characters(data, continues, *words, *found)
         starts, stops, indices = spans.first(count, *found)
         del found
         types = Vocabulary((), room=min(count // 6, 1 << 16) if self.unit == "word" else 128)
         types.encode_spans(data, starts, stops, indices.view(np.uint32), add=True)
-        return Tokens(self._spell(types.listing.tobytes(), stream), indices, starts, stops, written)
+        spelled = np.frombuffer(self.spell(types.listing.tobytes(), stream), np.uint8)
+        return Tokens(spelled, indices, starts, stops, written)
 
     def split_texts(self, texts: Sequence[str]) -> tuple[Tokens, I64]:
         """Tokenise many texts at once. Text i holds tokens `bounds[i]` up to `bounds[i + 1]`."""
@@ -115,8 +116,8 @@ class Tokenizer:
             return text
         return unicodedata.normalize("NFC", text.lower()).replace("’", "'")
 
-    def _spell(self, listing: bytes, stream: bool) -> U8:
-        """Give each type the spelling that it has in a vocabulary, and so in an ARPA file."""
+    def spell(self, listing: bytes, stream: bool = False) -> bytes:
+        """Spell the token on each line as a vocabulary does, and so an ARPA file."""
         if self.name == "prose":
             listing = self.normalise(listing.decode()).encode()
         if self.unit == "character":
@@ -127,7 +128,7 @@ class Tokenizer:
                 listing = re.sub(rb"(?m)^(?=</?s>$)", rb"\\", listing)
         elif b"<s>\n" in listing or b"</s>\n" in listing:
             listing = _MARKER_AS_WORD.sub(r"\\", listing.decode()).encode()
-        return np.frombuffer(listing, np.uint8)
+        return listing
 
     def join(self, words: Sequence[str]) -> str:
         """Tokens as text again."""

@@ -70,6 +70,11 @@ class Vocabulary:
         """Where each word starts in `listing`, then its length."""
         return self._offsets[: self._size + 1]
 
+    @property
+    def table(self) -> tuple[U32, I64, U32, U8]:
+        """The hash table, as `intern_spans` takes it."""
+        return self._slots, self._keys, self._offsets, self._text
+
     def word(self, id_: int) -> str:
         start, stop = self.offsets[id_ : id_ + 2].tolist()
         return self._text[start : stop - 1].tobytes().decode(errors="replace")
@@ -94,8 +99,9 @@ class Vocabulary:
         """Write the id of each span of padded `data`. Empty or unknown spans keep theirs."""
         done, batch = 0, np.empty(128, np.int64)
         while True:
-            table = self._slots, self._keys, self._offsets, self._text
-            done, size = _intern(data, starts, stops, ids, done, add, self._size, *table, batch)
+            done, size = intern_spans(
+                data, starts, stops, ids, done, add, self._size, *self.table, batch
+            )
             if add:
                 self._size = size
             if done == len(starts):
@@ -146,7 +152,7 @@ def _same(data: U8, start: int, text: U8, stored: int, length: int) -> bool:
 
 
 @kernel
-def _intern(
+def intern_spans(
     data: U8,
     starts: U32,
     stops: U32,

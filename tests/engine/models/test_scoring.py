@@ -88,6 +88,13 @@ def test_mostly_unknown_text_is_explained(corpus, text, cause):
     assert not score(model, Sentences(f"{corpus} emu")).notes
 
 
+@given(reference.corpora, st.integers(1, 5), st.sampled_from(sorted(SMOOTHERS)), st.data())
+def test_one_sentence_scores_as_it_does_among_many(lines, order, name, data):
+    model = train(Sentences(lines), order, name)
+    text = data.draw(st.text("abcz  \n!", max_size=30))
+    assert score_sentences(model, [text]) == pytest.approx(score_documents(model, [text]).log_probs)
+
+
 def test_a_string_may_hold_line_ends(model):
     apart = score_sentences(model, ["the cat", "a dog", "sat"])
     together = score_sentences(model, ["the cat\na dog\n", "sat"])

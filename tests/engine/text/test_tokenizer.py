@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ngram_engine.text.short_text import spell_out
 from ngram_engine.text.tokenizer import Tokenizer
 from ngram_engine.text.vocabulary import UNK, Vocabulary
 
@@ -128,3 +129,13 @@ def test_lines_may_bring_their_own_markers(name, unit, marked):
 def test_other_markers_are_words(line):
     tokenizer = Tokenizer("whitespace")
     assert tokenizer.join(tokenizer.split(line).words()[1:-1]) == line
+
+
+@pytest.mark.parametrize("name", ["prose", "whitespace"])
+@pytest.mark.parametrize("unit", ["word", "character"])
+@given(text=awkward | st.text())
+def test_a_short_text_has_the_same_tokens(name, unit, text):
+    tokenizer = Tokenizer(name, unit)
+    for _ in range(2):  # the second time, each character has its class
+        found = [token.decode() for token in spell_out(tokenizer, text).split()]
+        assert found == (tokenizer.split(text).words() or ["<s>", "</s>"])

@@ -19,10 +19,10 @@ from tests.shared_data import CORPORA
 def cases(text, *, against_fallback, **options):
     """(names, a row of scores for each candidate, an offset for each, site sizes, site weights)"""
     checker = build_checker(typos=False, **options)
-    document = Batch(list(cut("", [text], checker.tokenizer)), checker.tokenizer)
-    choices, _ = checker.confusables.find(document.words, document.hidden)
-    rule = checker.rule
-    scores = rule.scores(document, choices)
+    batch = Batch(list(cut("", [text], checker.tokenizer)), checker.tokenizer)
+    choices, _ = checker.confusions.confusables.find(batch.words, batch.hidden)
+    rule = checker.confusions.rule
+    scores = rule.scores(batch, choices)
     rows = np.column_stack(list(map(choices.against_written, scores.values())))
     trust = rule.trust(choices) if against_fallback else np.ones(len(rows))
     offsets = (1 - trust) * (rows @ [getattr(rule.fallback, name) for name in scores])

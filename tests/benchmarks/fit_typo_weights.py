@@ -15,8 +15,8 @@ from ngram_engine.runtime.runs import bounds_of
 from ngram_engine.spell.building import build_checker
 from ngram_engine.spell.documents.batch import Batch
 from ngram_engine.spell.documents.pieces import cut
-from ngram_engine.spell.typos.dictionary import Weights
-from ngram_engine.spell.typos.typing_model import Costs, TypingModel
+from ngram_engine.spell.lexicon.dictionary import TypoWeights
+from ngram_engine.spell.lexicon.typing_model import TypingCosts, TypingModel
 from tests.benchmarks import spelling_sets as sets
 from tests.benchmarks.conditional_logit import fit
 from tests.shared_data import CORPORA
@@ -56,18 +56,18 @@ class Cases:
     """A text's doubted words whose right reading, `meant(word)`, is among their rows."""
 
     def __init__(self, checker, text, meant):
-        document = Batch(list(cut("", [text], checker.tokenizer)), checker.tokenizer)
-        self._finder = checker.typos
-        self._suspects = self._finder.suspects(document, np.zeros_like(document.hidden))
+        batch = Batch(list(cut("", [text], checker.tokenizer)), checker.tokenizer)
+        self._finder = checker.other_doubters[0]
+        self._suspects = self._finder.suspects(batch)
         choices = self._suspects.choices
-        self._context = self._finder.context(document, choices)
+        self._context = self._finder.context(batch, choices)
         phrases = np.array([phrase.lower() for phrase in choices.phrases], object)[choices.options]
         wanted = np.array(list(map(meant, phrases[choices.bounds[:-1]])), object)
         best = choices.best((right := phrases == choices.by_row(wanted)).astype(float))
         sites = np.flatnonzero(right[best])
         print(f"{len(sites):,} of {np.count_nonzero(wanted):,} have their right reading")
-        self._rows, bounds = choices.rows_of(sites)
-        self.sizes, self.ranks = np.diff(bounds), (best - choices.bounds[:-1])[sites]
+        taken, self._rows = choices.take(sites)
+        self.sizes, self.ranks = np.diff(taken.bounds), (best - choices.bounds[:-1])[sites]
         which = self._suspects.which[sites]
         weights = np.bincount(which)[which] ** -0.5
         self.weights = weights / weights.sum()
@@ -78,26 +78,26 @@ class Cases:
 
 def main():
     checker, misspellings = build_checker(), known_misspellings()
-    prose, dictionary = sets.tuning_prose(), checker.typos.dictionary
+    prose, dictionary = sets.tuning_prose(), checker.other_doubters[0].dictionary
     clean = "\n\n".join(prose[name] for name in CLEAN)
     errors = Cases(checker, careless_text(misspellings), misspellings.get)
     right = Cases(checker, clean, lambda word: None if word in misspellings else word)
 
     def scores(values):
-        dictionary.weights = Weights(*values[: len(Weights._fields)])
-        dictionary.typing = TypingModel(Costs(*values[len(Weights._fields) :]))
+        dictionary.weights = TypoWeights(*values[: len(TypoWeights._fields)])
+        dictionary.typing = TypingModel(TypingCosts(*values[len(TypoWeights._fields) :]))
         return np.append(errors.scores(), right.scores())
 
     bounds = bounds_of(np.append(errors.sizes, right.sizes))
     wanted = bounds[:-1] + np.append(errors.ranks, right.ranks)
     weights = np.append(errors.weights, CLEAN_SHARE * right.weights)
-    values = start = np.array([*Weights(), *Costs()])
+    values = start = np.array([*TypoWeights(), *TypingCosts()])
     # Scores are linear in the costs for as long as the cheapest alignments stay the same.
     for _ in range(3):
         here, steps = scores(values), 0.01 * np.eye(len(values))
         slopes = np.column_stack([(scores(values + step) - here) / 0.01 for step in steps])
         # These errors have one correction whatever their context, so they cannot weigh it.
-        slopes[:, Weights._fields.index("context")] = 0
+        slopes[:, TypoWeights._fields.index("context")] = 0
         values = fit(slopes, here - slopes @ values, bounds, weights, wanted, start, 2e-3)
     scores(values.round(2).tolist())
     print(dictionary.weights, dictionary.typing.costs, sep="\n")

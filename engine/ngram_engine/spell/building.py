@@ -6,9 +6,11 @@ from typing import TypedDict, Unpack
 from ngram_engine.models import CUTOFF, LanguageModel, count_corpus
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.progress import Progress, silent
+from ngram_engine.runtime.wording import Phrase, Setting
 from ngram_engine.spell.checker import Checker
 from ngram_engine.spell.confusions.confusables import Confusables
 from ngram_engine.spell.confusions.sets import built_in_confusions, read_confusions
+from ngram_engine.spell.doubts.confusions import ConfusionFinder
 from ngram_engine.spell.findings import RULES
 from ngram_engine.spell.rules.textbook import TextbookRule
 from ngram_engine.spell.word_list import WordList
@@ -20,7 +22,7 @@ from ngram_engine.text.tokenizer import Tokenizer
 class CheckerOptions(TypedDict, total=False):
     train: Source | None  # a corpus of the user's own
     model: StrPath | LanguageModel | None  # or a model of one, for the context rule
-    tables: StrPath | None  # or the files of `stats --out`, for the textbook rules
+    tables: StrPath | None  # or count tables, for the textbook rules
     confusions: StrPath | None  # instead of the built-in sets
     typos: bool
     english: bool  # whether to use the general English model
@@ -45,40 +47,43 @@ def build_checker(
     )
     words = options.get("words")
     word_list = words if isinstance(words, WordList) else WordList(words)
-    common = confusables, Tokenizer(tokenizer), word_list
     if rule == "context":
-        return _context_checker(*common, options, progress)
+        return _context_checker(confusables, Tokenizer(tokenizer), word_list, options, progress)
     if tables := options.get("tables"):
-        return Checker(TextbookRule.of_tables(rule, tables), *common)
-    corpus = options["train"] or []
-    counted = count_corpus(corpus, 2, tokenizer=tokenizer, encoding=encoding, progress=progress)
-    return Checker(TextbookRule.of_corpus(rule, counted, options.get("cutoff", 5)), *common)
+        textbook = TextbookRule.of_tables(rule, tables)
+    else:
+        corpus = options["train"] or []
+        counted = count_corpus(corpus, 2, tokenizer=tokenizer, encoding=encoding, progress=progress)
+        textbook = TextbookRule.of_corpus(rule, counted, options.get("cutoff", 5))
+    return Checker(ConfusionFinder(confusables, textbook), Tokenizer(tokenizer), word_list)
 
 
 def _validate(rule: str, options: CheckerOptions) -> None:
     given = [name for name in ("train", "model", "tables") if options.get(name)]
+    train, model, tables = Setting("train"), Setting("model"), Setting("tables")
     if rule not in RULES:
-        raise NgramError(f"unknown rule {rule!r}. Use {', '.join(RULES)}.", setting="rule")
+        raise NgramError(f"unknown rule {rule!r}.", f"Use {', '.join(RULES)}.", setting="rule")
     if not 0 <= options.get("sensitivity", 0.5) <= 1:
-        raise NgramError("--sensitivity must be from 0 to 1.", setting="sensitivity")
+        cause = Phrase("{} is out of range.", Setting("sensitivity"))
+        raise NgramError(cause, "Give a number from 0 to 1.", setting="sensitivity")
     CUTOFF.check(options.get("cutoff", 5))
     if len(given) > 1:
-        raise NgramError("give only one of --train, --model and --tables.", setting=given[1])
+        remedy = Phrase("Give only one of {}, {} and {}.", train, model, tables)
+        raise NgramError("there can be only one model of yours.", remedy, setting=given[1])
     if rule != "context" and given in ([], ["model"]):
-        raise NgramError(
-            f"--rule {rule} compares bigram counts{', which a model does not keep' * len(given)}. "
-            "Give --train CORPUS, or --tables DIR from `stats --out`.",
-            setting=given[0] if given else "train",
-        )
+        cause = Phrase("{} compares bigram counts, which no model keeps.", Setting("rule", rule))
+        remedy = Phrase("Give a corpus as {}, or its count tables as {}.", train, tables)
+        raise NgramError(cause, remedy, setting=given[0] if given else "train")
     if rule == "context" and given == ["tables"]:
-        message = "--tables serves the textbook rules. Add --rule laplace or --rule good-turing."
-        raise NgramError(message, setting="tables")
+        remedy = Phrase("Add {} or {}.", Setting("rule", "laplace"), Setting("rule", "good-turing"))
+        raise NgramError("count tables serve the textbook rules.", remedy, setting="tables")
     if not given and not options.get("english", True):
-        raise NgramError("--no-english leaves no model. Add --train or --model.", setting="english")
+        cause = Phrase("{} leaves no model.", Setting("english", False))
+        raise NgramError(cause, Phrase("Add {} or {}.", train, model), setting="english")
     words = options.get("words")
     if isinstance(words, str | os.PathLike) and not os.path.exists(words):
-        message = "no such file. Check the path, or start the list with `words --add`."
-        raise NgramError(message, path=words, setting="words")
+        advice = "Check the path, or start the list by adding a word to it."
+        raise NgramError("no such file.", advice, path=words, setting="words")
 
 
 def _context_checker(
@@ -89,14 +94,14 @@ def _context_checker(
     progress: Progress,
 ) -> Checker:
     # The textbook rules start sooner without these.
-    from ngram_engine.models import load_model
+    from ngram_engine.models.loading import load_model
+    from ngram_engine.spell.doubts.typos import TypoFinder
     from ngram_engine.spell.english.loading import load_english
     from ngram_engine.spell.judging.sureness import Sureness
+    from ngram_engine.spell.lexicon.dictionary import Dictionary
+    from ngram_engine.spell.lexicon.known_words import Lexicon, lexicon_arrays
     from ngram_engine.spell.rules.context import ContextRule
     from ngram_engine.spell.rules.own_model import OwnModel, personal_entries
-    from ngram_engine.spell.typos.dictionary import Dictionary
-    from ngram_engine.spell.typos.finder import TypoFinder
-    from ngram_engine.spell.typos.lexicon import Lexicon, lexicon_arrays
 
     encoding, own = options.get("encoding", "utf-8"), None
     if corpus := options.get("train"):
@@ -105,24 +110,25 @@ def _context_checker(
         own = OwnModel(model)
     elif model:
         own = OwnModel(load_model(model, encoding=encoding, progress=progress))
-    mixed, typos = options.get("english", True), options.get("typos", True)
     # Even unmixed, English says whether its words and the built-in sets suit the user's text.
-    english = load_english(progress) if mixed or typos or not options.get("confusions") else None
-    notes = []
-    if english and own and not own.is_english(english.lexicon):
-        english, notes = None, ["Your text is plainly not English, so only its model is used."]
+    english = load_english(progress)
+    lexicons, notes = [english.lexicon], []
+    if own and not own.is_english(english.lexicon):
+        lexicons, notes = [], ["Your text is plainly not English, so only its model is used."]
         confusables = confusables if options.get("confusions") else Confusables([])
-    rule = ContextRule(english if mixed else None, own, confusables, progress)
-    sensitivity = options.get("sensitivity", 0.5)
-    checker = Checker(rule, confusables, tokenizer, word_list, sensitivity, notes=notes)
-    general, personal = english.lexicon if english else None, list(word_list)
-    lexicons = [general] if general else []
-    if own and (typos or not general):
-        lexicons.append(own.lexicon(general, personal, progress))
-    elif personal:
-        lexicons.append(Lexicon(lexicon_arrays(personal_entries(personal))))
-    dictionary = Dictionary(lexicons, english=bool(english))
-    checker.sureness = Sureness(dictionary, rule.speller)
-    if typos:
-        checker.typos = TypoFinder(dictionary, word_list, rule.weigh_typos)
-    return checker
+    general = lexicons[0] if lexicons else None
+    if own:
+        lexicons.append(own.lexicon(general, list(word_list), progress))
+    elif personal := personal_entries(list(word_list)):
+        lexicons.append(Lexicon(lexicon_arrays(personal)))
+    dictionary = Dictionary(lexicons, english=bool(general))
+    mixed = english if general and options.get("english", True) else None
+    return Checker(
+        ConfusionFinder(confusables, ContextRule(mixed, own, confusables, progress)),
+        tokenizer,
+        word_list,
+        options.get("sensitivity", 0.5),
+        [TypoFinder(dictionary, word_list, mixed, own)] if options.get("typos", True) else [],
+        Sureness(dictionary, (mixed or own or english).speller),
+        notes,
+    )

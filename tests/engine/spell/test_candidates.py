@@ -6,16 +6,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rapidfuzz.distance import OSA
 
-from ngram_engine.spell.typos.letters import code_points
-from ngram_engine.spell.typos.lexicon import Entry, Lexicon, Standing, lexicon_arrays
-from ngram_engine.spell.typos.typing_model import Costs, TypingModel
+from ngram_engine.spell.lexicon.known_words import Lexicon, ListedWord, Standing, lexicon_arrays
+from ngram_engine.spell.lexicon.letters import code_points
+from ngram_engine.spell.lexicon.typing_model import TypingCosts, TypingModel
 
 words = st.text("abcéж", min_size=2, max_size=10)
 
 
 @given(st.sets(words, max_size=20), st.lists(words, min_size=1, max_size=5))
 def test_every_word_one_edit_away_is_found(known, strings):
-    lexicon = Lexicon(lexicon_arrays(Entry(word, -5, Standing.RIGHT) for word in known))
+    lexicon = Lexicon(lexicon_arrays(ListedWord(word, -5, Standing.RIGHT) for word in known))
     strings += [word[1:] + "a" for word in known] + [word[:2] + word[3:] + "b" for word in known]
     near = lexicon.near(strings)
     found = set(zip(near.asked.tolist(), near.words, strict=True))
@@ -45,7 +45,7 @@ def reference_cost(typed, meant, costs):
 
 @given(st.lists(st.tuples(*[st.text("qlnж", min_size=1, max_size=8)] * 2), min_size=1))
 def test_typing_costs_match_a_recursive_alignment(pairs):
-    costs, (typed, meant) = Costs(first_letter=0, last_letter=0), zip(*pairs, strict=True)
+    costs, (typed, meant) = TypingCosts(first_letter=0, last_letter=0), zip(*pairs, strict=True)
     asked = np.arange(len(pairs))
     found = TypingModel(costs).cost(list(typed), asked, code_points(meant), 0 * asked)
     assert found == pytest.approx([reference_cost(*pair, costs) for pair in pairs], abs=1e-4)

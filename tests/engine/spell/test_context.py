@@ -98,7 +98,7 @@ def test_a_bad_option_is_named(options, setting):
 
 
 def test_a_character_model_is_refused():
-    with pytest.raises(NgramError, match="--unit word"):
+    with pytest.raises(NgramError, match="model of characters"):
         build_checker(model=train(Sentences(ADVICE), unit="character"))
 
 

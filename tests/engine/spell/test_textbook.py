@@ -74,7 +74,7 @@ def test_a_contraction_is_weighed_whole_and_typos_are_not_reported(write, found,
 def test_damaged_tables_are_refused(write, tmp_path, name, change):
     corpus_statistics(write("train.txt", "a b a b c\n"), out=tmp_path / "tables")
     write(f"tables/{name}", change((tmp_path / "tables" / name).read_text()))
-    with pytest.raises(NgramError, match="stats"):
+    with pytest.raises(NgramError, match="Write the count tables again"):
         build_checker(rule="good-turing", tables=tmp_path / "tables")
 
 

@@ -69,8 +69,8 @@ def read_confusions(path: StrPath, encoding: str = "utf-8") -> list[ConfusionSet
         if not members or (not sets and all(map(_HEADING.fullmatch, members))):
             continue
         if len(members) > MOST_MEMBERS:
-            message = f"a set may have up to {MOST_MEMBERS} members. Put each set on its own line."
-            raise NgramError(message, path=path, line=number)
+            cause = f"a set may have up to {MOST_MEMBERS} members."
+            raise NgramError(cause, "Put each set on its own line.", path=path, line=number)
         if len(members) > 1 and all(map(_is_short, members)):
             sets.append(ConfusionSet(members, "->" in line and "<->" not in line))
         elif sets or len(titles) == _MOST_TITLES:
@@ -95,8 +95,9 @@ def _is_short(member: str) -> bool:
 
 def _not_a_set(path: StrPath, line: int | None) -> NgramError:
     return NgramError(
-        "expected a confusion set: two or more words or short phrases, between colons, commas, "
-        "semicolons or tabs, as in advice:advise.",
+        "expected a confusion set.",
+        "Write two or more words or short phrases, between colons, commas, semicolons or tabs, "
+        "as in advice:advise.",
         path=path,
         line=line,
     )

@@ -1,6 +1,5 @@
 """Keeping what takes seconds to derive in the user's cache folder, if that can be written."""
 
-import os
 from collections.abc import Callable
 from contextlib import suppress
 from importlib.util import find_spec
@@ -8,8 +7,8 @@ from pathlib import Path
 from typing import TypeVar
 
 import xxhash
-from platformdirs import user_cache_path
 
+from ngram_engine.runtime.config import cache_folder
 from ngram_engine.runtime.errors import NgramError
 
 Value = TypeVar("Value")
@@ -21,7 +20,7 @@ def package_file(package: str, *names: str) -> Path:
     spec = find_spec(package)
     path = Path(spec.origin).parent.joinpath(*names) if spec and spec.origin else None
     if path is None or not path.is_file():
-        raise NgramError(f"{package} or its file {names[-1]} is missing. Install ngram-tui again.")
+        raise NgramError(f"{package} has no file {names[-1]}.", "Install ngram-tui again.")
     return path
 
 
@@ -37,7 +36,7 @@ def cached(
     for source in sources:
         size = source.stat().st_size
         stamp.update(source.read_bytes() if size < _LARGE else size.to_bytes(8))
-    folder = Path(os.environ.get("NGRAM_TUI_CACHE") or user_cache_path("ngram-tui", False))
+    folder = cache_folder()
     path = folder / f"{name}-{stamp.hexdigest()}.cache"
     with suppress(NgramError):  # missing or damaged
         return read(path)

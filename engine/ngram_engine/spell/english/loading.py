@@ -11,9 +11,9 @@ from ngram_engine.runtime.progress import Progress, Step
 from ngram_engine.spell.english import word_lists
 from ngram_engine.spell.english.cache import cached, package_file
 from ngram_engine.spell.english.sphinx import read_sphinx
+from ngram_engine.spell.lexicon.known_words import Lexicon, lexicon_arrays
 from ngram_engine.spell.scoring.windows import Speller
 from ngram_engine.spell.scoring.word_classes import ClassModel, Company, induce_classes
-from ngram_engine.spell.typos.lexicon import Lexicon, lexicon_arrays
 from ngram_engine.text.files import open_bytes
 
 _FORMAT = Format("cache", b"\x89NGRAMEN", 1)
@@ -59,7 +59,7 @@ def _load(progress: Progress) -> English:
     company = _cached_arrays(
         "company", grouping, lambda: Company.of(model, classes["classes"], once)._asdict()
     )
-    code = sorted([*_SPELL.glob("english/*.py"), *_SPELL.glob("typos/*.py")])
+    code = sorted([*_SPELL.glob("english/*.py"), *_SPELL.glob("lexicon/*.py")])
     lexicon = _cached_arrays(
         "lexicon",
         [*origin, *word_lists.sources(), *code],

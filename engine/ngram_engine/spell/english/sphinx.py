@@ -46,8 +46,8 @@ def read_sphinx(path: Path, progress: Progress) -> LanguageModel:
     try:
         return _read(data, path, progress)
     except (ValueError, IndexError, struct.error) as error:
-        message = "this is not the expected model. Install pocketsphinx again."
-        raise NgramError(message, path=path) from error
+        remedy = "Install pocketsphinx again."
+        raise NgramError("this is not the expected model.", remedy, path=path) from error
 
 
 def _read(data: bytes, path: Path, progress: Progress) -> LanguageModel:

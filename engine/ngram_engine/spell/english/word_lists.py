@@ -15,7 +15,7 @@ from ngram_engine.models import LanguageModel
 from ngram_engine.runtime.progress import Progress, Step
 from ngram_engine.spell.english.british import british_spellings
 from ngram_engine.spell.english.cache import package_file
-from ngram_engine.spell.typos.lexicon import Entry, Standing
+from ngram_engine.spell.lexicon.known_words import ListedWord, Standing
 
 _UNCOUNTED = 10**-8.7  # the probability of a listed word that no source has met
 _COMMON = 10**-6.3  # from here on, a word in a larger list is as good as a dictionary's
@@ -35,7 +35,7 @@ def sources() -> list[Path]:
     ]
 
 
-def english_entries(model: LanguageModel, progress: Progress) -> list[Entry]:
+def english_entries(model: LanguageModel, progress: Progress) -> list[ListedWord]:
     """SCOWL's American words and their British forms are right; the other lists' may be."""
     scowl, books, subtitles, pronounced, extra = sources()
     progress(Step("Reading word lists", 0, 3))
@@ -74,17 +74,17 @@ def english_entries(model: LanguageModel, progress: Progress) -> list[Entry]:
             standing = Standing.RARE if share > _WORTH_SUGGESTING else Standing.OBSCURE
         else:
             standing = Standing.HEARD
-        entries.append(Entry(spelled.get(word, word), float(np.log10(share)), standing))
+        entries.append(ListedWord(spelled.get(word, word), float(np.log10(share)), standing))
     return entries + _set_phrases(model)
 
 
-def _set_phrases(model: LanguageModel) -> list[Entry]:
+def _set_phrases(model: LanguageModel) -> list[ListedWord]:
     """The commonest pairs of words, which get run together far more than others do: `alot`."""
     log_probs = np.repeat(model.log_probs[0], np.diff(model.trie.levels[1].offsets))
     log_probs += model.log_probs[1]
     nodes = np.flatnonzero(log_probs > _SET_PHRASE).astype(np.uint32)
     pairs = (" ".join(map(model.vocabulary.word, row)) for row in model.trie.words(2, nodes))
-    return list(map(Entry, pairs, log_probs[nodes].tolist(), repeat(Standing.ACCEPTED)))
+    return list(map(ListedWord, pairs, log_probs[nodes].tolist(), repeat(Standing.ACCEPTED)))
 
 
 def _shares(counts: dict[str, int]) -> dict[str, float]:

@@ -10,7 +10,7 @@ from ngram_engine.spell.building import CheckerOptions, build_checker
 from ngram_engine.spell.documents.batch import Batch
 from ngram_engine.spell.documents.pieces import batched, cut
 from ngram_engine.spell.evaluation.locations import (
-    Evaluation,
+    Agreement,
     Location,
     evaluate_locations,
     read_locations,
@@ -32,7 +32,7 @@ class Outcome(NamedTuple):
 
 
 class Judgement(NamedTuple):
-    evaluation: Evaluation
+    evaluation: Agreement
     outcomes: list[Outcome]  # in text order; a miss that lies outside the text has none
 
 
@@ -56,12 +56,12 @@ def judge(
     misses, splitter = np.array(evaluation.misses, int).reshape(-1, 2), Tokenizer(tokenizer)
     name = findings[0].file if findings else file
     for pieces in batched(cut(name, [text], splitter), len(text), progress) if len(misses) else ():
-        document = Batch(pieces, splitter)
-        words = document.words_at(*misses.T)
-        for owner, line, column, _, _, start, end, _ in document.places(words, words + 1):
+        batch = Batch(pieces, splitter)
+        words = batch.words_at(*misses.T)
+        for owner, line, column, _, _, start, end, _ in batch.places(words, words + 1):
             start, end = pieces[owner].offset + start, pieces[owner].offset + end
             outcomes.append(Outcome("miss", line, column, start, end, text[start:end], ""))
-        misses[:, 0] -= document.sentence_bounds[-1]
+        misses[:, 0] -= batch.sentence_bounds[-1]
     return Judgement(evaluation, sorted(outcomes, key=lambda outcome: outcome.start))
 
 
@@ -72,12 +72,12 @@ def compare_rules(
     *,
     file: str = "",
     **options: Unpack[CheckerOptions],
-) -> dict[str, Evaluation | None]:
+) -> dict[str, Agreement | None]:
     """Every rule on one text. A rule that the options give no model to has None."""
     actual = truth if isinstance(truth, Set) else read_locations(truth)
     if isinstance(corpus := options.get("train"), Sentences):
         options["train"] = Sentences(list(corpus.texts()))  # it is read three times
-    results: dict[str, Evaluation | None] = dict.fromkeys(RULES)
+    results: dict[str, Agreement | None] = dict.fromkeys(RULES)
     for rule in RULES:
         usable = options.copy()
         usable.update({"tables": None} if rule == "context" else {"model": None})

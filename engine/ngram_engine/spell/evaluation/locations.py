@@ -44,8 +44,8 @@ def read_locations(path: StrPath, encoding: str = "utf-8") -> set[Location]:
 
 
 def _malformed(path: StrPath, line: int) -> NgramError:
-    message = "this is not a location. Write a sentence's number and its tokens', as in 5620:66,73,"
-    return NgramError(message, path=path, line=line)
+    remedy = "Write a sentence's number and its tokens', as in 5620:66,73,"
+    return NgramError("this is not a location.", remedy, path=path, line=line)
 
 
 def location_lines(locations: Iterable[Location]) -> Iterable[str]:
@@ -59,7 +59,7 @@ def write_locations(path: StrPath, locations: Iterable[Location]) -> None:
 
 
 @dataclass(frozen=True)
-class Evaluation:
+class Agreement:
     """A ratio with nothing to divide by is 0."""
 
     hits: list[Location]
@@ -84,14 +84,17 @@ class Evaluation:
         return self.precision * self.recall / (self.precision + self.recall) if self.hits else 0.0
 
 
+Evaluation = Agreement
+
+
 def evaluate_locations(
     truth: StrPath | Set[Location], predictions: StrPath | Set[Location], encoding: str = "utf-8"
-) -> Evaluation:
+) -> Agreement:
     """Compare two location files, or sets of locations."""
     if truth == predictions == "-":
-        raise NgramError("standard input can be read only once. Give a file for the other.")
+        raise NgramError("standard input can be read only once.", "Give a file for the other.")
     actual, found = (
         given if isinstance(given, Set) else read_locations(given, encoding)
         for given in (truth, predictions)
     )
-    return Evaluation(sorted(actual & found), sorted(found - actual), sorted(actual - found))
+    return Agreement(sorted(actual & found), sorted(found - actual), sorted(actual - found))

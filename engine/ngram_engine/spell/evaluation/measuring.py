@@ -10,6 +10,7 @@ from ngram_engine.runtime.arrays import F64
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.parallel import map_parts
 from ngram_engine.runtime.progress import Progress, silent
+from ngram_engine.runtime.wording import Phrase, Setting
 from ngram_engine.spell.checker import Checker
 from ngram_engine.spell.documents.batch import Batch
 from ngram_engine.spell.documents.pieces import Piece, batched, cut_files
@@ -39,35 +40,36 @@ def measure_checker(
 ) -> Measurement:
     """Try each confusable word of a text without errors, as written and swapped."""
     batches = batched(*cut_files(clean_text, encoding, checker.tokenizer), progress)
-    phrases = checker.confusables.phrases
+    confusables = checker.confusions.confusables
+    phrases = confusables.phrases
     tallies = sum(map_parts(partial(_tally, checker), batches), np.zeros((len(phrases), 5)))
     if not tallies.any():
-        raise NgramError(
-            "the text has no word of the confusion sets. Give more text, or other --confusions.",
-            setting="text",
-        )
+        remedy = Phrase("Give more text, or other {}.", Setting("confusions"))
+        raise NgramError("the text has no word of the confusion sets.", remedy, setting="text")
     by_word = dict(zip(phrases, tallies, strict=True))
-    sets = {s.name: np.sum([by_word[w] for w in s.doubted], 0) for s in checker.confusables.sets}
+    sets = {s.name: np.sum([by_word[w] for w in s.doubted], 0) for s in confusables.sets}
     occurring = {name: Rates.of(tally) for name, tally in sets.items() if tally[0]}
     return Measurement(Rates.of(tallies.sum(0)), occurring)
 
 
 def _tally(checker: Checker, pieces: list[Piece]) -> F64:
     """For each member: occurrences, right, false alarms, swapped, caught."""
-    document = Batch(pieces, checker.tokenizer)
-    choices, priors = checker.confusables.find(document.words, document.hidden)
+    batch, finder = Batch(pieces, checker.tokenizer), checker.confusions
+    choices, priors = finder.confusables.find(batch.words, batch.hidden)
     sites, written = len(choices.starts), choices.options[choices.bounds[:-1]]
     tallies = np.zeros((len(choices.phrases), 5))
     if not sites:
         return tallies
-    verdicts, alarms = checker.judge(document, choices, priors)
+    verdicts = finder.weigh(batch, choices, priors)
+    alarms = verdicts.log_odds > checker.threshold
     scores = np.sum([each for name, each in verdicts.evidence.items() if name != "prior"], 0)
     right = scores[choices.best_alternative(scores)] < 0
-    rows, swaps, priors = checker.confusables.swapped(choices)
+    rows, swaps, priors = finder.confusables.swapped(choices)
     origins = choices.by_row(np.arange(sites))[rows]
     tried, caught = np.bincount(origins, minlength=sites), np.zeros(sites)
     if len(rows):
-        verdicts, flagged = checker.judge(document, swaps, priors)
+        verdicts = finder.weigh(batch, swaps, priors)
+        flagged = verdicts.log_odds > checker.threshold
         repaired = flagged & (swaps.options[verdicts.best] == written[origins])
         caught = np.bincount(origins, repaired, sites) / np.maximum(tried, 1)
     np.add.at(tallies, written, np.column_stack([np.ones(sites), right, alarms, tried > 0, caught]))

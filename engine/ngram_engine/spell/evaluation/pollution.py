@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ngram_engine.runtime.errors import NgramError
-from ngram_engine.runtime.outputs import output_file, refuse_overwrite
+from ngram_engine.runtime.outputs import check_output, output_file
 from ngram_engine.runtime.progress import Progress, silent
+from ngram_engine.runtime.wording import Phrase, Setting
 from ngram_engine.spell.confusions.confusables import Confusables
 from ngram_engine.spell.confusions.sets import built_in_confusions, read_confusions
 from ngram_engine.spell.documents.batch import Batch
@@ -37,16 +38,20 @@ def pollute(
     seed: int = 0,
     tokenizer: str = "prose",
     encoding: str = "utf-8",
+    force: bool = False,
     progress: Progress = silent,
 ) -> Pollution:
     """Swap each confusable word, with probability `rate`, for one that is mistaken for it."""
     if not 0 <= rate <= 1:
-        raise NgramError("--rate must be from 0 to 1.", setting="rate")
+        cause = Phrase("{} is out of range.", Setting("rate"))
+        raise NgramError(cause, "Give a number from 0 to 1.", setting="rate")
     if os.path.realpath(output) == os.path.realpath(truth):
-        raise NgramError("the stream and the truth need a file each.", path=truth)
+        raise NgramError("the stream would replace the truth.", "Give a file each.", path=truth)
     sources, splitter = list_files(clean_text), Tokenizer(tokenizer)
-    for path in (output, truth):
-        refuse_overwrite(path, [*sources, confusions])
+    given = [clean_text] if isinstance(clean_text, str | os.PathLike) else clean_text
+    inputs = [*given, *sources, confusions]
+    check_output(output, inputs, writes="tokens", force=force)
+    check_output(truth, inputs)
     sets = read_confusions(confusions, encoding) if confusions else built_in_confusions()
     # A one-way set says that its first member gets written for the others.
     backwards = [mistake for each in sets for mistake in each.reversed()]
@@ -69,9 +74,9 @@ class _Polluter:
         self._prose = tokenizer.name == "prose"
         self.sentences = self.occurrences = self.errors = 0
 
-    def pollute(self, document: Batch) -> tuple[list[str], list[Location]]:
-        clean, tokens, swapped, done = document.tokens.words(), [], set(), 0
-        for start, stop, phrase in self._swaps(document):
+    def pollute(self, batch: Batch) -> tuple[list[str], list[Location]]:
+        clean, tokens, swapped, done = batch.tokens.words(), [], set(), 0
+        for start, stop, phrase in self._swaps(batch):
             tokens += clean[done:start]
             swapped.add(len(tokens))
             if self._prose:
@@ -89,10 +94,10 @@ class _Polluter:
         self.errors += len(errors)
         return tokens, errors
 
-    def _swaps(self, document: Batch) -> Iterator[tuple[int, int, str]]:
-        choices, _ = self._confusables.find(document.words, document.hidden)
+    def _swaps(self, batch: Batch) -> Iterator[tuple[int, int, str]]:
+        choices, _ = self._confusables.find(batch.words, batch.hidden)
         self.occurrences += len(choices.starts)
-        tokens = document.words.first_tokens
+        tokens = batch.words.first_tokens
         for site in range(len(choices.starts)):
             if self._chance.random() < self._rate:
                 row = self._chance.randrange(choices.bounds[site] + 1, choices.bounds[site + 1])

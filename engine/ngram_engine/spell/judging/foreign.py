@@ -9,8 +9,8 @@ from ngram_engine.runtime.arrays import I64
 from ngram_engine.runtime.runs import bounds_of
 from ngram_engine.spell.documents.batch import LOWER, OPENING, SHOUTED, Batch
 from ngram_engine.spell.documents.words import without_ending
-from ngram_engine.spell.typos.dictionary import Dictionary
-from ngram_engine.spell.typos.lexicon import Standing
+from ngram_engine.spell.lexicon.dictionary import Dictionary
+from ngram_engine.spell.lexicon.known_words import Standing
 
 # Words on each side: for a borrowed phrase, for a quotation in the sentence, and in the file.
 _NEXT, _NEAR, _FAR = 1, 3, 25

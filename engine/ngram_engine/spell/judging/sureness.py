@@ -13,13 +13,13 @@ from numpy.typing import NDArray
 
 from ngram_engine.spell.documents.batch import LOWER, NAME, OPENING, SHOUTED, Batch
 from ngram_engine.spell.judging.foreign import among_foreign
+from ngram_engine.spell.judging.reporting import Found
+from ngram_engine.spell.lexicon.compounds import could_be_coined
+from ngram_engine.spell.lexicon.dictionary import Dictionary
+from ngram_engine.spell.lexicon.known_words import Standing
 from ngram_engine.spell.scoring.choices import Choices
 from ngram_engine.spell.scoring.usage import Usage
-from ngram_engine.spell.scoring.verdicts import Found
 from ngram_engine.spell.scoring.windows import Speller, Windows
-from ngram_engine.spell.typos.compounds import could_be_coined
-from ngram_engine.spell.typos.dictionary import Dictionary
-from ngram_engine.spell.typos.lexicon import Standing
 from ngram_engine.text.tokenizer import Tokenizer
 
 _RULED_OUT = 0.7  # log10 odds against a real word, from the words before it alone
@@ -54,7 +54,7 @@ class Sureness(NamedTuple):
 
     def _ruled_out(self, pairs: Choices, batch: Batch) -> NDArray[np.bool_]:
         """Nearly anything can follow a sound beginning, as `numbers` can follow `They're`."""
-        scores = Windows(self.speller, batch, pairs).after_what_precedes()
+        scores = Windows(self.speller, batch, pairs).in_context(onwards=False)
         return np.asarray(scores[1::2] - scores[::2] > _RULED_OUT)
 
     def _plain_slips(

@@ -1,7 +1,6 @@
 """The context rule: how well each candidate fits the words on both sides of it."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -14,16 +13,14 @@ from ngram_engine.spell.confusions.confusables import Confusables
 from ngram_engine.spell.documents.batch import Batch
 from ngram_engine.spell.documents.words import CLITICS, is_punctuation
 from ngram_engine.spell.english.loading import English
-from ngram_engine.spell.english.tone import tones
 from ngram_engine.spell.rules.cues import Cues
 from ngram_engine.spell.rules.own_model import OwnModel
+from ngram_engine.spell.rules.tone import tones
 from ngram_engine.spell.scoring.choices import Choices
+from ngram_engine.spell.scoring.verdicts import LogScores
 from ngram_engine.spell.scoring.windows import FLOOR, Speller, Windows
 from ngram_engine.spell.scoring.word_classes import CLASSES, ClassModel
-from ngram_engine.spell.typos.lexicon import Standing
-from ngram_engine.text.vocabulary import RESERVED, UNK
-
-Evidence = dict[str, F64]  # source -> each row's log10 odds
+from ngram_engine.text.vocabulary import RESERVED
 
 
 class Mix(NamedTuple):
@@ -43,16 +40,24 @@ class Mix(NamedTuple):
 
 
 # From tests/benchmarks/fit_context_weights.py.
-_ENGLISH_ONLY = Mix(0.61, 0.18, 0.1, -0.38, 0.32, -0.56, 2.42)
+_ENGLISH_ONLY = Mix(
+    ngrams=0.61, classes=0.18, company=0.1, spoken=-0.38, written=0.32, contraction=-0.56, tone=2.42
+)
 _MODEL_ONLY = Mix(own_ngrams=0.79, own_alone=0.03)
 _CORPUS_ONLY = Mix(own_ngrams=0.34, own_alone=-0.06, own_cues=0.59)
-_WITH_MODEL = Mix(0.48, 0.11, 0.06, -0.5, 0.11, 0.21, 2.18, 0.32, 0.13, 0.14)
-_WITH_CORPUS = Mix(0.46, 0.08, 0.07, -0.47, 0.05, 0.27, 1.16, 0.1, 0, 0.14, 0.5)
+_WITH_MODEL = Mix(
+    ngrams=0.48, classes=0.11, company=0.06, spoken=-0.5, written=0.11, contraction=0.21, tone=2.18
+)._replace(own_ngrams=0.32, own_classes=0.13, own_alone=0.14)
+_WITH_CORPUS = Mix(
+    ngrams=0.46, classes=0.08, company=0.07, spoken=-0.47, written=0.05, contraction=0.27, tone=1.16
+)._replace(own_ngrams=0.1, own_alone=0.14, own_cues=0.5)
 _HALF_TRUST = 15  # occurrences of a set in the user's corpus, at which it has half its full say
 _MOST_MARKS = 24  # punctuation marks and clitics that get a class each
 
 
 class ContextRule:
+    has_prior = True
+
     def __init__(
         self,
         english: English | None,
@@ -61,7 +66,6 @@ class ContextRule:
         progress: Progress,
     ) -> None:
         self._english, self._own = english, own
-        self.speller = next(each.speller for each in (english, own) if each)
         self._cues = self._own_classes = None
         # The user's text has its say on the sets that it has met. On others, `fallback` holds.
         self._mix = self.fallback = _ENGLISH_ONLY if english else _MODEL_ONLY
@@ -79,10 +83,10 @@ class ContextRule:
         self._written = _written_log_probs(english, confusables.phrases)
         self._contracted = np.array([word.endswith(CLITICS) for word in confusables.phrases], float)
 
-    def weigh(self, document: Batch, choices: Choices) -> Evidence:
+    def weigh(self, batch: Batch, choices: Choices) -> LogScores:
         """The evidence on members of confusion sets."""
-        scores, trust = self.scores(document, choices), self.trust(choices)
-        evidence: Evidence = {}
+        scores, trust = self.scores(batch, choices), self.trust(choices)
+        evidence: LogScores = {}
         for name, score in scores.items():
             weight = trust * getattr(self._mix, name) + (1 - trust) * getattr(self.fallback, name)
             source = "your text" if name.startswith("own") else "English"
@@ -94,41 +98,25 @@ class ContextRule:
         met = np.add.reduceat(self._met[choices.options], choices.bounds[:-1])
         return choices.by_row(met / (met + _HALF_TRUST))
 
-    def scores(self, document: Batch, choices: Choices) -> Evidence:
+    def scores(self, batch: Batch, choices: Choices) -> LogScores:
         """Unweighted, by the names in `Mix`."""
         scores = {}
         if english := self._english:
-            windows = Windows(english.speller, document, choices)
+            windows = Windows(english.speller, batch, choices)
             scores["ngrams"], scores["spoken"] = windows.in_context(), windows.alone()
             scores["classes"] = windows.score(english.classes.score_ids)
             scores["company"] = english.company.score(*windows.edges())
             scores["written"] = self._written[choices.options]
             scores["contraction"] = contracted = self._contracted[choices.options]
-            scores["tone"] = contracted * choices.by_row(tones(english, document, choices))
+            scores["tone"] = contracted * choices.by_row(tones(english, batch, choices))
         if self._own:
-            windows = Windows(self._own.speller, document, choices)
+            windows = Windows(self._own.speller, batch, choices)
             scores["own_ngrams"], scores["own_alone"] = windows.in_context(), windows.alone()
             if self._own_classes:
                 scores["own_classes"] = windows.score(self._own_classes.score_ids)
             if self._cues:
-                scores["own_cues"] = self._cues.score(document.words, choices)
+                scores["own_cues"] = self._cues.score(batch.words, choices)
         return scores
-
-    def weigh_typos(self, document: Batch, choices: Choices) -> Evidence:
-        """How much likelier its neighbours make each candidate than it is anywhere."""
-        evidence, share = {}, 1.0
-        if own := self._own:
-            tokens = own.counts.sum()
-            own_share = 0.5 * tokens / (tokens + 200_000) if self._english else 1.0
-            evidence["your text"] = own_share * Windows(own.speller, document, choices).fit()
-            share -= own_share
-        if english := self._english:
-            # The model has met common misspellings in fitting places, which is no proof of them.
-            unlisted = english.lexicon.look_up(choices.phrases)[0] == Standing.HEARD
-            phrases = np.where(unlisted, RESERVED[UNK], np.array(choices.phrases, object)).tolist()
-            windows = Windows(english.speller, document, replace(choices, phrases=phrases))
-            evidence["English"] = share * windows.fit()
-        return evidence
 
 
 def _written_log_probs(english: English | None, phrases: list[str]) -> F64:

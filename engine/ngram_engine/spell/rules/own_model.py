@@ -9,11 +9,12 @@ from ngram_engine.models import CountedCorpus, LanguageModel
 from ngram_engine.runtime.arrays import F64, U32
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.progress import Progress
+from ngram_engine.runtime.wording import Phrase, Setting
 from ngram_engine.runtime.workspace import Workspace
 from ngram_engine.spell.documents.words import Words
+from ngram_engine.spell.lexicon.known_words import Lexicon, ListedWord, Standing, lexicon_arrays
 from ngram_engine.spell.rules.cues import MOST_TOKENS
 from ngram_engine.spell.scoring.windows import Speller
-from ngram_engine.spell.typos.lexicon import Entry, Lexicon, Standing, lexicon_arrays
 from ngram_engine.text.corpus import encode_corpus
 from ngram_engine.text.passages import Source, no_text, read_passages
 from ngram_engine.text.tokenizer import Tokenizer
@@ -29,10 +30,9 @@ class OwnModel:
         self, model: LanguageModel, counts: U32 | None = None, sample: U32 | None = None
     ) -> None:
         if model.tokenizer.unit != "word":
-            message = "this is a model of characters. Train one with --unit word."
-            raise NgramError(
-                message, path=model.origin.path if model.origin else None, setting="model"
-            )
+            path = model.origin.path if model.origin else None
+            remedy = Phrase("Train one with {}.", Setting("unit", "word"))
+            raise NgramError("this is a model of characters.", remedy, path=path, setting="model")
         self.speller = Speller(model)
         self._counts, self._sample = counts, sample
 
@@ -98,10 +98,10 @@ class OwnModel:
                 standing = Standing.RIGHT if rank < _MOST_OFFERED else Standing.ACCEPTED
             else:
                 standing = once if rank < _MOST_OFFERED else Standing.HEARD
-            entries.append(Entry(word, float(np.log10(counts[word] / total)), standing))
+            entries.append(ListedWord(word, float(np.log10(counts[word] / total)), standing))
         return Lexicon(lexicon_arrays(entries + personal_entries(personal), progress))
 
 
-def personal_entries(words: list[str]) -> list[Entry]:
+def personal_entries(words: list[str]) -> list[ListedWord]:
     """To suggest. Whether they are right is for the live word list to say."""
-    return [Entry(word, -6.0, Standing.RARE) for word in words]
+    return [ListedWord(word, -6.0, Standing.RARE) for word in words]

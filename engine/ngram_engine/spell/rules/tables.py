@@ -1,4 +1,4 @@
-"""Reading the three files that `stats --out` writes."""
+"""Reading the three count tables of a bigram model."""
 
 import re
 from collections.abc import Iterator
@@ -15,6 +15,7 @@ from ngram_engine.text.vocabulary import Vocabulary
 
 _WORD, _COUNT, _REAL = rb"\S++", rb"\d{1,10}+", rb"\d{1,20}(?:\.\d*)?(?:[eE][-+]?\d\d?)?"
 _ROWS = re.compile(rb"(?:.*+\n?){1,8192}+")  # few enough that their strings take little memory
+_WRITE_AGAIN = "Write the count tables again, for bigrams."
 
 
 class Tables(NamedTuple):
@@ -38,8 +39,7 @@ def read_tables(folder: StrPath) -> Tables:
     counted = dict(np.column_stack(np.unique(counts, return_counts=True)).tolist())
     distinct = len(bigrams) and np.diff(bigrams).all()
     if not distinct or counted != frequencies or {0, *frequencies} - adjusted.keys():
-        message = "the three files do not agree. Write them again with `stats --out`."
-        raise NgramError(message, path=folder)
+        raise NgramError("the three files do not agree.", _WRITE_AGAIN, path=folder)
     return Tables(vocabulary, bigrams, counts, frequencies, adjusted)
 
 
@@ -55,7 +55,7 @@ def _columns(path: Path, *fields: bytes) -> Iterator[list[list[bytes]]]:
     for block in read_blocks(path):
         for rows in _ROWS.findall(block.encode()):
             if rest := good_lines.sub(b"", rows, count=1):
-                message = "this line is not as `stats -n 2 --out` writes it. Run that again."
-                raise NgramError(message, path=path, line=line + rows[: -len(rest)].count(b"\n"))
+                line += rows[: -len(rest)].count(b"\n")
+                raise NgramError("this is not a row of counts.", _WRITE_AGAIN, path=path, line=line)
             line, cells = line + rows.count(b"\n"), rows.split()
             yield [cells[column :: len(fields)] for column in range(len(fields))]

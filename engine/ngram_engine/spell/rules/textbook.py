@@ -11,6 +11,7 @@ from ngram_engine.spell.documents.batch import Batch
 from ngram_engine.spell.documents.words import split_clitic
 from ngram_engine.spell.rules.tables import read_tables
 from ngram_engine.spell.scoring.choices import Choices
+from ngram_engine.spell.scoring.verdicts import LogScores
 from ngram_engine.text.files import StrPath
 from ngram_engine.text.vocabulary import MISSING, Vocabulary
 
@@ -19,6 +20,8 @@ _NEVER = 1e-30  # Good-Turing gives an unseen bigram nothing if the corpus has n
 
 class TextbookRule:
     """Every candidate shares the denominator of P(w | v), so adjusted counts C* decide."""
+
+    has_prior = False
 
     def __init__(
         self,
@@ -57,9 +60,9 @@ class TextbookRule:
         adjust = statistics.laplace_count if rule == "laplace" else good_turing.__getitem__
         return cls(vocabulary, count, adjust, followers)
 
-    def weigh(self, document: Batch, choices: Choices) -> dict[str, F64]:
-        before = document.words.first_tokens[choices.starts] - 1
-        previous = choices.by_row(document.tokens.ids(self._vocabulary)[before])
+    def weigh(self, batch: Batch, choices: Choices) -> LogScores:
+        before = batch.words.first_tokens[choices.starts] - 1
+        previous = choices.by_row(batch.tokens.ids(self._vocabulary)[before])
         spelled = [self._spell(phrase) for phrase in choices.phrases]
         firsts = np.array([ids[0] for ids in spelled], np.uint32)[choices.options]
         rest = np.array([self._log_rest(ids) for ids in spelled])[choices.options]

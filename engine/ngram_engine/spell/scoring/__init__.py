@@ -1,1 +1,1 @@
-"""Candidates among their neighbours: their scores under a model, and the verdict."""
+"""Candidates among their neighbours, and their scores under a model."""

@@ -1,4 +1,4 @@
-"""Places in a document, each with the words that might stand there."""
+"""Places in a batch, each with the words that might stand there."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -33,13 +33,12 @@ class Choices:
     def by_row(self, by_site: np.ndarray) -> np.ndarray:
         return np.repeat(by_site, np.diff(self.bounds))
 
-    def rows_of(self, sites: I64) -> tuple[I64, I64]:
-        """Some sites' rows, and each site's bounds among them."""
+    def take(self, sites: I64) -> tuple["Choices", I64]:
+        """Some of the sites, and which rows they have here."""
         sizes = np.diff(self.bounds)[sites]
-        return spread(self.bounds[sites], sizes), bounds_of(sizes)
-
-    def words_of(self, sites: I64) -> I64:
-        return spread(self.starts[sites], (self.stops - self.starts)[sites])
+        rows = spread(self.bounds[sites], sizes)
+        spans = self.starts[sites], self.stops[sites]
+        return Choices(*spans, bounds_of(sizes), self.options[rows], self.phrases), rows
 
     def against_written(self, scores: F64) -> F64:
         return np.asarray(scores - self.by_row(scores[self.bounds[:-1]]))

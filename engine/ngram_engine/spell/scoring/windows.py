@@ -62,23 +62,23 @@ class Speller:
         ids[ids < 0] = list(chain.from_iterable(spelled))
         return ids.astype(np.uint32), bounds_of(sizes)
 
-    def stream(self, document: Batch) -> tuple[U32, I64]:
+    def stream(self, batch: Batch) -> tuple[U32, I64]:
         """`spell_all` of a document. What is not prose is unknown."""
-        if self not in document.spelled:
-            ids, bounds = self.spell_all([*document.words.spellings, self.words[UNK]])
-            types = np.where(document.hidden, len(bounds) - 2, document.words.types)
+        if self not in batch.spelled:
+            ids, bounds = self.spell_all([*batch.words.spellings, self.words[UNK]])
+            types = np.where(batch.hidden, len(bounds) - 2, batch.words.types)
             sizes = np.diff(bounds)[types]
-            document.spelled[self] = ids[spread(bounds[types], sizes)], bounds_of(sizes)
-        return document.spelled[self]
+            batch.spelled[self] = ids[spread(bounds[types], sizes)], bounds_of(sizes)
+        return batch.spelled[self]
 
 
 class Windows:
     """Every row's tokens, with as many on each side as the model can see across."""
 
-    def __init__(self, speller: Speller, document: Batch, choices: Choices) -> None:
+    def __init__(self, speller: Speller, batch: Batch, choices: Choices) -> None:
         self._model = speller.model
         self._reach = reach = max(speller.model.order - 1, 2)  # the classes see two
-        ids, offsets = speller.stream(document)
+        ids, offsets = speller.stream(batch)
         ids = np.pad(ids, reach, constant_values=EOS)
         tokens, bounds = speller.spell_all(choices.phrases)
         self._lengths = np.diff(bounds)[choices.options]
@@ -94,12 +94,12 @@ class Windows:
             )
             self._groups.append((rows, np.hstack(window)))
 
-    def score(self, log_probs: Callable[[U32], F64]) -> F64:
-        """log10 P(the row's tokens and those after them | those before)."""
-        scores = np.zeros(len(self._lengths))
+    def score(self, log_probs: Callable[[U32], np.ndarray], *, onwards: bool = True) -> F64:
+        """log10 P(the row's tokens, and `onwards` those after them | those before)."""
+        scores, stop = np.zeros(len(self._lengths)), None if onwards else -self._reach
         for rows, ids in self._groups:
             each = np.maximum(log_probs(ids.ravel()), FLOOR).reshape(ids.shape)
-            scores[rows] = each[:, self._reach :].sum(1)
+            scores[rows] = each[:, self._reach : stop].sum(1)
         return scores
 
     def edges(self) -> U32:
@@ -109,24 +109,12 @@ class Windows:
             edges[:, rows] = ids[:, [reach - 1, reach, -reach - 1, -reach]].T
         return edges
 
-    def in_context(self) -> F64:
-        return self.score(lambda ids: self._model.score_ids(ids)[0])
-
-    def after_what_precedes(self) -> F64:
-        """log10 P(the row's tokens | those before)."""
-        scores = np.zeros(len(self._lengths))
-        for rows, ids in self._groups:
-            each = self._model.score_ids(ids.ravel())[0].reshape(ids.shape)
-            scores[rows] = np.maximum(each[:, self._reach : -self._reach], FLOOR).sum(1)
-        return scores
+    def in_context(self, *, onwards: bool = True) -> F64:
+        return self.score(lambda ids: self._model.score_ids(ids)[0], onwards=onwards)
 
     def alone(self) -> F64:
         """log10 P(the row's tokens), out of context."""
-        scores = np.zeros(len(self._lengths))
-        for rows, ids in self._groups:
-            own = ids[:, self._reach : ids.shape[1] - self._reach]
-            scores[rows] = np.maximum(self._model.log_probs[0][own], FLOOR).sum(1)
-        return scores
+        return self.score(self._model.log_probs[0].take, onwards=False)
 
     def fit(self) -> F64:
         """`in_context` less `alone`. A word by itself, as in a list, has no context to fit."""

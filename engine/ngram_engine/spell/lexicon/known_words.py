@@ -13,9 +13,9 @@ from rapidfuzz.process import cpdist
 from ngram_engine.runtime.array_file import Arrays
 from ngram_engine.runtime.arrays import F64, I64, U8
 from ngram_engine.runtime.progress import Progress, Step, silent
-from ngram_engine.spell.typos.index import index_arrays, promising
-from ngram_engine.spell.typos.keys import sounds
-from ngram_engine.spell.typos.letters import LONGEST, letter_model, spelling_log_probs
+from ngram_engine.spell.lexicon.index import index_arrays, promising
+from ngram_engine.spell.lexicon.keys import sounds
+from ngram_engine.spell.lexicon.letters import LONGEST, letter_model, spelling_log_probs
 from ngram_engine.text.vocabulary import Vocabulary
 
 
@@ -29,7 +29,7 @@ class Standing(IntEnum):
     UNLISTED = 6
 
 
-class Entry(NamedTuple):
+class ListedWord(NamedTuple):
     word: str  # with its capitals, if it always has them
     log_prob: float
     standing: Standing
@@ -47,11 +47,11 @@ class Neighbours(NamedTuple):
         return Neighbours._make(column[rows] for column in self)
 
 
-def lexicon_arrays(entries: Iterable[Entry], progress: Progress = silent) -> Arrays:
+def lexicon_arrays(entries: Iterable[ListedWord], progress: Progress = silent) -> Arrays:
     """The words to suggest come first. Index 0 stands for any word that is not listed."""
     distinct = {entry.word.lower(): entry for entry in entries if 0 < len(entry.word) <= LONGEST}
     words = sorted(sorted(distinct), key=lambda word: distinct[word].standing)
-    listed = [Entry("<unk>", -np.inf, Standing.UNLISTED), *map(distinct.__getitem__, words)]
+    listed = [ListedWord("<unk>", -np.inf, Standing.UNLISTED), *map(distinct.__getitem__, words)]
     offered = words[: sum(entry.standing <= Standing.RARE for entry in listed)]
     progress(Step("Indexing words", 0, 2))
     sounded = sounds(offered)

@@ -9,7 +9,7 @@ from itertools import combinations
 import numpy as np
 
 from ngram_engine.runtime.arrays import I64, U32
-from ngram_engine.spell.typos.letters import code_points
+from ngram_engine.spell.lexicon.letters import code_points
 
 _PREFIX = 7
 _SHORTEST_TO_DROP_MOST = 5

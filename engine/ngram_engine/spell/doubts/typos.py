@@ -1,24 +1,29 @@
 """The words of a document that no dictionary vouches for, with their candidates."""
 
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ngram_engine.runtime.arrays import F64, I64, U8
+from ngram_engine.runtime.arrays import I64, U8
 from ngram_engine.runtime.runs import bounds_of, spread
 from ngram_engine.spell.documents.batch import ACRONYM, LOWER, OPENING, SHOUTED, Batch
 from ngram_engine.spell.documents.words import without_ending
+from ngram_engine.spell.doubts.doubter import Doubts
+from ngram_engine.spell.english.loading import English
+from ngram_engine.spell.lexicon.compounds import PREFIXES
+from ngram_engine.spell.lexicon.dictionary import Dictionary, Readings
+from ngram_engine.spell.lexicon.known_words import Standing
+from ngram_engine.spell.lexicon.letters import LONGEST
+from ngram_engine.spell.rules.own_model import OwnModel
 from ngram_engine.spell.scoring.choices import Choices
-from ngram_engine.spell.scoring.verdicts import Found, Verdicts
-from ngram_engine.spell.typos.compounds import PREFIXES
-from ngram_engine.spell.typos.dictionary import Dictionary, Readings
-from ngram_engine.spell.typos.letters import LONGEST
-from ngram_engine.spell.typos.lexicon import Standing
+from ngram_engine.spell.scoring.verdicts import LogScores, Verdicts
+from ngram_engine.spell.scoring.windows import Windows
 from ngram_engine.spell.word_list import WordList
+from ngram_engine.text.vocabulary import RESERVED, UNK
 
 _ENGLISH = re.compile(r"[a-z]+(?:'[a-z]+)?(?:-[a-z]+(?:'[a-z]+)?)*")
 _ANY_LANGUAGE = re.compile(r"[^\W\d_]+(?:['-][^\W\d_]+)*")
@@ -42,29 +47,44 @@ class Suspects(NamedTuple):
 class TypoFinder:
     dictionary: Dictionary
     personal: WordList
-    context: Callable[[Batch, Choices], dict[str, F64]]
+    english: English | None
+    own: OwnModel | None
 
-    def findings(
-        self, document: Batch, taken: NDArray[np.bool_], threshold: float
-    ) -> Iterator[Found]:
-        """As `Verdicts.findings`. `taken` are the words that were reported already."""
-        if not (suspects := self.suspects(document, taken)):
-            return
+    def doubts(self, batch: Batch, threshold: float) -> Doubts | None:
+        if not (suspects := self.suspects(batch)):
+            return None
         choices = suspects.choices
-        verdicts = Verdicts("typo", choices, self.weigh(suspects, self.context(document, choices)))
+        verdicts = Verdicts(choices, self.weigh(suspects, self.context(batch, choices)))
         flagged = (verdicts.log_odds > threshold) & (np.diff(choices.bounds) > 1)
         if self.dictionary.english and threshold <= 0:
-            flagged |= _unvouched(document, suspects, verdicts)
-        yield from verdicts.findings(document, flagged, suspects.parts)
+            flagged |= _unvouched(batch, suspects, verdicts)
+        parts = list(compress(suspects.parts, flagged))
+        return Doubts("typo", verdicts.take(np.flatnonzero(flagged)), parts)
 
-    def suspects(self, document: Batch, taken: NDArray[np.bool_]) -> Suspects | None:
-        spellings, types = document.words.spellings, document.words.types
+    def context(self, batch: Batch, choices: Choices) -> LogScores:
+        """How much likelier its neighbours make each candidate than it is anywhere."""
+        evidence, share = {}, 1.0
+        if own := self.own:
+            tokens = own.counts.sum()
+            own_share = 0.5 * tokens / (tokens + 200_000) if self.english else 1.0
+            evidence["your text"] = own_share * Windows(own.speller, batch, choices).fit()
+            share -= own_share
+        if english := self.english:
+            # The model has met common misspellings in fitting places, which is no proof of them.
+            unlisted = english.lexicon.look_up(choices.phrases)[0] == Standing.HEARD
+            phrases = np.where(unlisted, RESERVED[UNK], np.array(choices.phrases, object)).tolist()
+            windows = Windows(english.speller, batch, replace(choices, phrases=phrases))
+            evidence["English"] = share * windows.fit()
+        return evidence
+
+    def suspects(self, batch: Batch) -> Suspects | None:
+        spellings, types = batch.words.spellings, batch.words.types
         doubts = _doubtful_parts(spellings, self.dictionary, self.personal)
         sizes = np.zeros(len(spellings), int)
         sizes[list(doubts)] = [len(part) for part, _ in doubts.values()]
-        sites = np.flatnonzero((sizes[types] > 0) & ~document.hidden & ~taken)
-        shapes = document.shapes[sites]
-        checked = np.isin(shapes, _CHECKED_SHAPES) & ~document.is_clipped(sites)
+        sites = np.flatnonzero((sizes[types] > 0) & ~batch.hidden)
+        shapes = batch.shapes[sites]
+        checked = np.isin(shapes, _CHECKED_SHAPES) & ~batch.is_clipped(sites)
         checked &= ~np.isin(shapes, (ACRONYM, SHOUTED)) | (sizes[types[sites]] > _LONGEST_ACRONYM)
         sites, shapes = sites[checked], shapes[checked]
         if not len(sites):
@@ -82,7 +102,7 @@ class TypoFinder:
         choices = Choices(sites, sites + 1, bounds_of(counts), options, phrases)
         return Suspects(choices, readings, which, shapes, [number for _, number in by_site])
 
-    def weigh(self, suspects: Suspects, context: dict[str, F64]) -> dict[str, F64]:
+    def weigh(self, suspects: Suspects, context: LogScores) -> LogScores:
         """Each row's log10 score, by source of evidence."""
         choices, readings, _, shapes, _ = suspects
         dictionary, weights = self.dictionary, self.dictionary.weights
@@ -97,17 +117,17 @@ class TypoFinder:
         return {"frequency": frequency, "typing": typing, **fits}
 
 
-def _unvouched(document: Batch, suspects: Suspects, verdicts: Verdicts) -> NDArray[np.bool_]:
+def _unvouched(batch: Batch, suspects: Suspects, verdicts: Verdicts) -> NDArray[np.bool_]:
     """A word in no dictionary is reported even if no candidate is likelier.
 
     One that may be a coinage, a quoted term, an identifier, an abbreviation or a name that has lost
     its capital must at least be near a word.
     """
     choices, readings, which, shapes, _ = suspects
-    standings, cased = readings.standings[which], ~document.caseless(choices.starts)
+    standings, cased = readings.standings[which], ~batch.caseless(choices.starts)
     short = np.fromiter(map(len, readings.words), int)[which] <= _LONGEST_ABBREVIATION
-    excused = short | ~cased | document.is_set_off(choices.starts)
-    excused |= document.is_in_code(choices.starts, (readings.words[at] for at in which.tolist()))
+    excused = short | ~cased | batch.is_set_off(choices.starts)
+    excused |= batch.is_in_code(choices.starts, (readings.words[at] for at in which.tolist()))
     near = verdicts.probabilities[choices.bounds[:-1]] < _PROBABLY_RIGHT
     doubted = np.where(standings == Standing.UNLISTED, near | ~excused, near & cased)
     return np.asarray(doubted & (standings >= Standing.HEARD) & (shapes == LOWER))

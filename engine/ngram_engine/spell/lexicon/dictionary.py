@@ -7,10 +7,10 @@ import numpy as np
 
 from ngram_engine.runtime.arrays import F64, I64, U8
 from ngram_engine.runtime.parallel import ranges
-from ngram_engine.spell.typos.compounds import take_apart
-from ngram_engine.spell.typos.letters import code_points
-from ngram_engine.spell.typos.lexicon import Lexicon, Neighbours, Standing
-from ngram_engine.spell.typos.typing_model import Costs, TypingModel
+from ngram_engine.spell.lexicon.compounds import take_apart
+from ngram_engine.spell.lexicon.known_words import Lexicon, Neighbours, Standing
+from ngram_engine.spell.lexicon.letters import code_points
+from ngram_engine.spell.lexicon.typing_model import TypingCosts, TypingModel
 
 MOST_CANDIDATES = 8
 _FAR_BEHIND = 4.5  # log10: no context makes up for this much
@@ -18,7 +18,7 @@ _NEVER_MET = -8.7  # log10 probability
 _BATCH = 4096  # words searched for at once, to bound the memory of their pairs
 
 
-class Weights(NamedTuple):
+class TypoWeights(NamedTuple):
     """In log10, from tests/benchmarks/fit_typo_weights.py."""
 
     # For a candidate:
@@ -52,7 +52,7 @@ class Dictionary:
 
     def __init__(self, lexicons: list[Lexicon], *, english: bool) -> None:
         self.english = english
-        self.weights, self.typing = Weights(), TypingModel(Costs())
+        self.weights, self.typing = TypoWeights(), TypingModel(TypingCosts())
         self._lexicons = lexicons
 
     def look_up(self, words: Sequence[str]) -> tuple[U8, F64]:

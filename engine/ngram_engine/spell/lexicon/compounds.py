@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ngram_engine.runtime.arrays import F64, I64, U8
 from ngram_engine.runtime.runs import spread
-from ngram_engine.spell.typos.lexicon import Neighbours, Standing
+from ngram_engine.spell.lexicon.known_words import Neighbours, Standing
 
 _PREFIXES = (
     "un re non pre de sub mis co anti bio geo eco neo over under inter intra multi micro macro "

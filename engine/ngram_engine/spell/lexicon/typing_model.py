@@ -8,7 +8,7 @@ import numpy as np
 
 from ngram_engine.runtime.arrays import F32, F64, I64, U32, Matrix, Out
 from ngram_engine.runtime.kernels import kernel
-from ngram_engine.spell.typos.letters import code_points
+from ngram_engine.spell.lexicon.letters import code_points
 
 _KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 _VOWELS = "aeiouy"
@@ -27,7 +27,7 @@ _MISAPPLIED = [
 ]
 
 
-class Costs(NamedTuple):
+class TypingCosts(NamedTuple):
     """From tests/benchmarks/fit_typo_weights.py."""
 
     replaced: float = 3.36
@@ -52,7 +52,7 @@ class Costs(NamedTuple):
 
 
 class TypingModel:
-    def __init__(self, costs: Costs) -> None:
+    def __init__(self, costs: TypingCosts) -> None:
         self.costs = costs
         # By (meant, typed); code 0 is "nothing".
         self._table = table = np.full((_CODES, _CODES), costs.replaced, np.float32)

@@ -8,7 +8,7 @@ import numpy as np
 from ngram_engine.runtime.array_file import Arrays
 from ngram_engine.runtime.arrays import F32, I64, U8, U32, Matrix, Out
 from ngram_engine.runtime.kernels import helper, index, indices, kernel, prefetch, wide
-from ngram_engine.spell.typos.keys import SOUND_KEY, keys_of, letter_bags
+from ngram_engine.spell.lexicon.keys import SOUND_KEY, keys_of, letter_bags
 
 _MOST_PICKS = 20
 _MOST_UNSHARED = 5  # letters that only one of the two has

@@ -13,13 +13,13 @@ from ngram_engine.text.vocabulary import RESERVED
 _NEUTRAL_WORDS = 3  # added to every sentence, so that a short one says little
 
 
-def tones(english: English, document: Batch, choices: Choices) -> F64:
+def tones(english: English, batch: Batch, choices: Choices) -> F64:
     """For each site: the mean log10 of spoken over written frequency, of the other words."""
-    words, model = document.words, english.speller.model
+    words, model = batch.words, english.speller.model
     ids = model.vocabulary.encode(words.spellings)
     written = np.maximum(english.lexicon.look_up(words.spellings)[1], FLOOR)
     leanings = np.clip(model.log_probs[0][ids] - written, -1, 1)
-    counted = (ids >= len(RESERVED))[words.types] & ~document.hidden
+    counted = (ids >= len(RESERVED))[words.types] & ~batch.hidden
     ends = words.sentence_ends()
     sentences = np.searchsorted(ends, choices.starts)
 

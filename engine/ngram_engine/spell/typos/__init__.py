@@ -1,1 +1,0 @@
-"""Words in no dictionary, and what they were meant to be."""

@@ -1,7 +1,6 @@
-"""Tables, dataset folders and the conversion between them.
+"""Tables, dataset folders and the conversion between them. The face is `__init__.pyi`.
 
-`convert`, `load` and `preview` are the ways in. Data flows through the subpackages in this order:
-`formats` (which make `tables`), `columns`, `collecting`, `writing`.
+Imports run one way: `tables`, `infer`, `read`, `collect`, `write`, and then the jobs beside them.
 """
 
 import lazy_loader

@@ -10,11 +10,11 @@ from .loading import load_dataset as load_dataset
 from .options import DEFAULTS as DEFAULTS
 from .options import TableOptions as TableOptions
 from .previewing import preview as preview
-from .read.dataset_folder import GOLD as GOLD
-from .read.dataset_folder import NAMES as NAMES
-from .read.dataset_folder import entries as entries
-from .read.dataset_folder import has_folders as has_folders
-from .read.dataset_folder import is_dataset as is_dataset
-from .read.dataset_folder import refuse_among_documents as refuse_among_documents
+from .read.folders import GOLD as GOLD
+from .read.folders import NAMES as NAMES
+from .read.folders import entries as entries
+from .read.folders import has_folders as has_folders
+from .read.folders import is_dataset as is_dataset
+from .read.folders import refuse_among_documents as refuse_among_documents
 from .read.gold import with_gold as with_gold
 from .tables.spreadsheet_safe import write_csv as write_csv

@@ -1,28 +1,27 @@
 """Labelled data in any format to a dataset folder, or to a table."""
 
 import os
-from collections import Counter
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryFile
 
-from ngram_engine.datasets.collect.collection import TEST, TRAIN, Collection
-from ngram_engine.datasets.collect.gather import gather
-from ngram_engine.datasets.collect.inputs import Inputs, find_inputs
-from ngram_engine.datasets.collect.leaks import (
-    SharedText,
-    settle_authors,
-    shared_texts,
-    split_warnings,
-)
+import numpy as np
+
+from ngram_engine.datasets.collect.checks import SharedText, shared_texts, split_warnings
+from ngram_engine.datasets.collect.collecting import DataPaths, collect, find_data
+from ngram_engine.datasets.collect.collection import DROPPED, TEST, TRAIN, Collection
 from ngram_engine.datasets.collect.split import check_fraction, hold_out, stratified_split
+from ngram_engine.datasets.collect.spool import Spool
 from ngram_engine.datasets.documents import Skip
 from ngram_engine.datasets.infer.labels import case_warnings
 from ngram_engine.datasets.options import DEFAULTS, TableOptions
-from ngram_engine.datasets.read.dataset_folder import is_dataset
+from ngram_engine.datasets.read.folders import is_dataset
 from ngram_engine.datasets.write.dataset_folder import write_folder
-from ngram_engine.datasets.write.destination import check_destination, move_into_place, workspace
+from ngram_engine.datasets.write.destination import (
+    check_destination,
+    move_into_place,
+    scratch_folder,
+)
 from ngram_engine.datasets.write.export import check_files, export, find_exporter
 from ngram_engine.runtime.errors import NgramError, blaming
 from ngram_engine.runtime.kinds import TYPES
@@ -84,104 +83,97 @@ def convert(
         output = f"{default_output(train)}{ending}"
     output = Path(output)
     check_fraction(test_fraction or 0)
-    inputs = _raw_twitter() if train is None else find_inputs(train, test)
-    paths = [str(path) for path in (inputs.train, inputs.test) if path]
+    data = _raw_twitter() if train is None else find_data(train, test)
+    inputs = list(filter(None, [data.train, data.test]))
+    grouped = train is None or bool(options.group)
     with ExitStack() as stack:
         scratch = None
         if exporter:
-            check_files(
-                exporter,
-                output,
-                paths + ([str(train)] if train and is_dataset(train) else []),
-                replace=replace,
-            )
+            whole = [str(train)] if train and is_dataset(train) else []
+            check_files(exporter, output, inputs + whole, replace=replace)
             stack.enter_context(blaming(output))
         else:
-            check_destination(output, paths, replace=replace)
-            scratch = stack.enter_context(workspace(output))
-        texts, rows = (stack.enter_context(TemporaryFile(dir=scratch)) for _ in range(2))
-        collection = Collection(texts, rows, grouped=train is None or bool(options.group))
-        gather(collection, inputs, options, progress)
+            check_destination(output, inputs, replace=replace)
+            scratch = stack.enter_context(scratch_folder(output))
+        spool = stack.enter_context(closing(Spool(scratch, whole_documents=not grouped)))
+        collection = Collection(spool, grouped=grouped)
+        collect(collection, data, options, progress)
 
         progress(Step("Splitting"))
-        given = TEST in collection.sides or inputs.test is not None
-        conflicts = settle_authors(collection, keep_conflicts=options.keep_conflicts)
+        given = data.test is not None or collection.has_test_rows
         fraction = (0 if exporter else 0.2) if test_fraction is None else test_fraction
         if given:
             collection.notes.append("The given split is kept.")
             if test_fraction is not None:
-                collection.warnings.append(
-                    Phrase("{} is not used, since a split is given.", Setting("test_fraction"))
-                )
+                unused = Phrase("{} is not used, since a split is given.", Setting("test_fraction"))
+                collection.warnings.append(unused)
         elif fraction:
-            _split(collection, fraction, seed, progress)
+            _split(collection, spool, fraction, seed, progress)
         if (given or fraction) and TEST not in collection.sides:
             collection.warnings.append("No document could go in the test set.")
         progress(Step("Comparing the two sides"))
-        result = _account(collection, output, conflicts)
+        result = _account(collection, spool, output)
 
         if exporter:
-            export(collection, exporter, output, progress)
+            export(collection, spool, exporter, output, progress)
         elif scratch:
-            write_folder(collection, scratch / "dataset", seed, progress)
-            check_destination(output, paths, replace=replace)  # it may have changed meanwhile
+            write_folder(collection, spool, scratch / "dataset", seed, progress)
+            check_destination(output, inputs, replace=replace)  # it may have changed meanwhile
             move_into_place(scratch / "dataset", output)
     return result
 
 
-def _raw_twitter() -> Inputs:
-    inputs = find_inputs(RAW_TWITTER)
-    if inputs.train == str(RAW_TWITTER):
-        raise NgramError(
-            "with no input, this folder's train.txt and test.txt are read, and they are not there.",
-            "Put them there, or name a table to convert.",
-            path=RAW_TWITTER,
-        )
-    return inputs
+def _raw_twitter() -> DataPaths:
+    data = find_data(RAW_TWITTER)
+    if data.train == str(RAW_TWITTER):
+        cause = "with no input, this folder's train.txt and test.txt are read, and they are absent."
+        raise NgramError(cause, "Put them there, or name a table to convert.", path=RAW_TWITTER)
+    return data
 
 
-def _split(collection: Collection, fraction: float, seed: int, progress: Progress) -> None:
+def _split(
+    collection: Collection, spool: Spool, fraction: float, seed: int, progress: Progress
+) -> None:
     documents = collection.on(TRAIN)
-    labels = [collection.entries[document].label for document in documents]
-    authors = [collection.entries[document].author or None for document in documents]
+    labels = [collection.facts[document].label for document in documents]
+    authors = [collection.facts[document].author or None for document in documents]
     if collection.grouped:
         _, held = stratified_split(labels, fraction, seed, authors, progress)
     else:
-        _, held = hold_out(labels, collection.fingerprints(), authors, fraction, seed, progress)
+        hashes = np.zeros(len(documents), np.uint64)
+        for rows in spool.rows():
+            hashes[rows["document"]] = rows["hash"]
+        _, held = hold_out(labels, hashes.tolist(), authors, fraction, seed, progress)
     for position in held:
         collection.sides[documents[position]] = TEST
     note = f"Held out {len(held) / len(documents):.0%} of the documents, with seed {seed}."
     if any(authors) and not collection.grouped:
         tested = {authors[position] for position in held} - {None}
-        apart = tested.isdisjoint(collection.entries[d].author for d in collection.on(TRAIN))
-        note += " No author is on both sides;" if apart else " Some authors are on both sides;"
-        note = Phrase("{} {} makes a document of each author's rows.", note, Setting("group"))
+        apart = tested.isdisjoint(collection.facts[d].author for d in collection.on(TRAIN))
+        template = "{} {} on both sides; {} makes a document of each author's rows."
+        note = Phrase(
+            template, note, "No author is" if apart else "Some authors are", Setting("group")
+        )
     collection.notes.append(note)
 
 
-def _account(
-    collection: Collection, output: Path, conflicts: dict[str, dict[str, int]]
-) -> Conversion:
-    train, test = (
-        dict(sorted(Counter(collection.entries[d].label for d in collection.on(side)).items()))
-        for side in (TRAIN, TEST)
-    )
-    overlap, examples = shared_texts(collection)
-    rows = collection.row_counts()
+def _account(collection: Collection, spool: Spool, output: Path) -> Conversion:
+    train, test = collection.label_counts(TRAIN), collection.label_counts(TEST)
+    overlap, examples = shared_texts(collection, spool)
+    is_kept = np.frombuffer(bytes(collection.sides), np.uint8) != DROPPED
     if len(train) > 1 and all(":" in label for label in train):
-        collection.notes.append(
-            Phrase("{} would keep only the part of each label before ':'.", Setting("coarse", ":"))
-        )
+        template = "{} would keep only the part of each label before ':'."
+        collection.notes.append(Phrase(template, Setting("coarse", ":")))
     return Conversion(
         output,
         train,
         test,
         collection.rows_read,
-        sum(rows[document] for side in (TRAIN, TEST) for document in collection.on(side)),
+        sum(int(is_kept[rows["document"]].sum()) for rows in spool.rows()),
         sorted(collection.skipped),
         overlap,
         examples,
-        conflicts,
+        collection.conflicts,
         collection.notes,
         collection.warnings + case_warnings({*train, *test}) + split_warnings(train, test),
     )

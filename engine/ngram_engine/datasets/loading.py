@@ -1,18 +1,30 @@
-"""Labelled documents from a dataset folder, a folder per label or a table."""
+"""Labelled documents in memory, from a dataset folder, a folder per label or a table."""
 
-from io import BytesIO
+from collections.abc import Iterator
 from os.path import basename
 from pathlib import Path
+from typing import Any
 
-from ngram_engine.datasets.collect.collection import TEST, TRAIN, Collection, Entry
-from ngram_engine.datasets.collect.gather import gather
-from ngram_engine.datasets.collect.inputs import find_inputs
-from ngram_engine.datasets.collect.leaks import settle_authors
-from ngram_engine.datasets.documents import Dataset, Document, Place
+import numpy as np
+from numpy.typing import NDArray
+
+from ngram_engine.datasets.collect.collecting import collect, find_data
+from ngram_engine.datasets.collect.collection import TEST, TRAIN, Collection
+from ngram_engine.datasets.documents import Dataset, Document, Place, Skip
 from ngram_engine.datasets.infer.labels import case_warnings, respelling_notes, respellings
 from ngram_engine.datasets.options import DEFAULTS, TableOptions
-from ngram_engine.datasets.read.dataset_folder import is_dataset, read_dataset
+from ngram_engine.datasets.read.folders import (
+    GOLD,
+    LOOSE_FILE,
+    child,
+    is_dataset,
+    labelled_files,
+    name_within,
+)
+from ngram_engine.datasets.tables.cells import Cells, Integers
+from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.progress import Progress, Step, silent
+from ngram_engine.text.files import list_files, read_text
 
 
 def load_dataset(
@@ -23,41 +35,73 @@ def load_dataset(
 ) -> Dataset:
     """The training documents, and the test documents if the data has a split."""
     if test is None and is_dataset(path) and not (options.coarse or options.lower_labels):
-        return _with_one_spelling(read_dataset(Path(path), options.encoding, progress))
-    collection = Collection(BytesIO(), BytesIO(), grouped=bool(options.group))
-    gather(collection, find_inputs(path, test), options, progress)
-    settle_authors(collection, keep_conflicts=options.keep_conflicts)
+        return _read_folder(Path(path), options.encoding, progress)
+    store = _InMemory()
+    collection = Collection(store, grouped=bool(options.group))
+    collect(collection, find_data(path, test), options, progress)
+    texts = store.joined_texts() if collection.grouped else store.texts
     sides: dict[int, list[Document]] = {TRAIN: [], TEST: []}
-    for number, (entry, side) in enumerate(zip(collection.entries, collection.sides, strict=True)):
+    for number, (label, author, name, file, line) in enumerate(collection.facts):
         if number % 4096 == 0:
-            progress(Step("Loading", number, len(collection.entries), "documents"))
-        if side in sides:
-            text = collection.spool.text(number)
-            sides[side].append(
-                Document(
-                    _name(entry), text, entry.label or None, entry.author or None, _place(entry)
-                )
-            )
-    labels = {entry.label for entry in collection.entries}
-    notes = collection.notes + collection.warnings + case_warnings(labels)
+            progress(Step("Loading", number, len(texts), "documents"))
+        place = None
+        if not name:
+            name, place = f"{basename(file)}:{line}", Place(file, line)
+        elif not collection.grouped:
+            name = file
+        if (side := collection.sides[number]) in sides:
+            sides[side].append(Document(name, texts[number], label or None, author or None, place))
+    notes = collection.notes + collection.warnings + case_warnings(collection.labels())
     return Dataset(sides[TRAIN], sides[TEST], None, notes, sorted(collection.skipped))
 
 
-def _with_one_spelling(dataset: Dataset) -> Dataset:
-    train, test = ({d.label for d in side if d.label} for side in (dataset.train, dataset.test))
-    if changes := respellings(train, test):
-        for side in (dataset.train, dataset.test):
-            side[:] = [d._replace(label=changes.get(d.label or "", d.label)) for d in side]
-    dataset.notes.extend(respelling_notes(changes) + case_warnings(train))
-    return dataset
+class _InMemory:
+    """A `TextStore` of strings, one for each row."""
+
+    def __init__(self) -> None:
+        self.texts: list[str] = []
+        self._rows: list[NDArray[Any]] = []
+
+    def add(self, documents: Integers, texts: Cells, lines: Integers) -> None:
+        self.texts += texts
+        self._rows.append(np.rec.fromarrays([documents, lines], [("document", int), ("line", int)]))
+
+    def rows(self) -> Iterator[NDArray[Any]]:
+        return iter(self._rows)
+
+    def joined_texts(self) -> list[str]:
+        """Each document's rows, a line each."""
+        documents = np.concatenate([rows["document"] for rows in self._rows])
+        posts: list[list[str]] = [[] for _ in range(documents.max() + 1)]
+        for document, text in zip(documents.tolist(), self.texts, strict=True):
+            posts[document].append(text)
+        return list(map("\n".join, posts))
 
 
-def _place(entry: Entry) -> Place | None:
-    return None if entry.name else Place(entry.file, entry.line)
-
-
-def _name(entry: Entry) -> str:
-    """Where to find a document: its author, its file, or its table and line."""
-    if not entry.name:
-        return f"{basename(entry.file)}:{entry.line}"
-    return entry.file if entry.line else entry.name
+def _read_folder(path: Path, encoding: str, progress: Progress) -> Dataset:
+    """Every document as it is on disk, empty ones included. The gold file is not opened."""
+    folder, test_folder, gold = child(path, "train") or path, child(path, "test"), child(path, GOLD)
+    found = list(labelled_files(folder))
+    train = [(folder, file, label) for file, label in found if label]
+    if not train:
+        raise NgramError("its label folders hold no files.", "Add train/LABEL/FILE.", path=folder)
+    test = []
+    if test_folder and test_folder.is_dir():
+        files = (
+            [(f, None) for f in list_files(test_folder)] if gold else labelled_files(test_folder)
+        )
+        test = [(test_folder, file, label) for file, label in files]
+    labels = {label for _, _, label in train}
+    changes = respellings(labels, {label for _, _, label in test if label})
+    documents = []
+    for done, (top, file, label) in enumerate([*train, *test]):
+        if done % 64 == 0:
+            progress(Step("Reading", done, len(train) + len(test), "files"))
+        text = read_text(file, encoding)
+        documents.append(Document(name_within(top, file), text, changes.get(label or "", label)))
+    notes = respelling_notes(changes) + case_warnings(labels)
+    skipped = [Skip(file, 1, LOOSE_FILE) for file, label in found if not label]
+    size = len(train)
+    return Dataset(
+        documents[:size], documents[size:], gold if test else None, notes, skipped, encoding
+    )

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ngram_engine.datasets.collect.inputs import find_inputs
+from ngram_engine.datasets.collect.collecting import find_data
 from ngram_engine.datasets.infer.labels import clean_label
 from ngram_engine.datasets.infer.proposal import propose
 from ngram_engine.datasets.infer.roles import check_roles, given_roles
 from ngram_engine.datasets.options import DEFAULTS, TableOptions
-from ngram_engine.datasets.read import open_table
+from ngram_engine.datasets.read.formats import open_table
 from ngram_engine.datasets.tables.table import Roles, Row
 from ngram_engine.runtime.errors import NgramError
 
@@ -51,7 +51,7 @@ class Preview:
 
 def preview(path: str | Path, options: TableOptions = DEFAULTS, rows: int = 50) -> Preview:
     """Reads only the start of the input. Columns that are unclear are a `problem`, not an error."""
-    with open_table(find_inputs(path).train, options) as (_, table):
+    with open_table(find_data(path).train, options) as table:
         roles, problem = Roles(), None
         try:
             roles = propose(table, given_roles(table, options))
@@ -64,7 +64,7 @@ def preview(path: str | Path, options: TableOptions = DEFAULTS, rows: int = 50) 
         table.format,
         table.names,
         [[cell[:_CELL].strip() for cell in row] for row in table.sample[:rows]],
-        table.lines[:rows],
+        [line for line, _ in table.first_rows[:rows]],
         roles,
         Counter(clean_label(label, options) for label in written if label),
         len(table.sample),

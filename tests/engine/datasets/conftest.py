@@ -30,5 +30,5 @@ def tiny_blocks(monkeypatch):
     monkeypatch.setattr("ngram_engine.text.files.BLOCK_BYTES", 64)
     monkeypatch.setattr("ngram_engine.datasets.read.opened.HEAD_CHARACTERS", 200)
     monkeypatch.setattr("ngram_engine.datasets.read.opened.HEAD_LINES", 8)
-    monkeypatch.setattr("ngram_engine.datasets.collect.filing.RUN_ROWS", 5)
+    monkeypatch.setattr("ngram_engine.datasets.collect.spool.RUN_ROWS", 5)
     monkeypatch.setattr("ngram_engine.datasets.tables.numbering.SLOT_BITS", 2)

@@ -272,7 +272,7 @@ def test_a_full_disk_is_an_error_that_leaves_nothing(table, tmp_path, monkeypatc
     def fail(*_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr("ngram_engine.datasets.collect.spool.RowLedger.add", fail)
+    monkeypatch.setattr("ngram_engine.datasets.collect.spool.Spool._file_rows", fail)
     with pytest.raises(NgramError, match="out: No space"):
         convert(table, None, tmp_path / "out")
     assert list(tmp_path.iterdir()) == [table]

@@ -18,7 +18,7 @@ from ngram_engine.datasets.names import nfc
 from ngram_engine.datasets.options import TableOptions
 from ngram_engine.datasets.tables.cells import Cells, Integers, Mask
 from ngram_engine.datasets.tables.numbering import Numbered, Numbering
-from ngram_engine.datasets.tables.table import Batch, Roles, Table
+from ngram_engine.datasets.tables.table import LATE_SPLIT, Batch, Roles, Table
 from ngram_engine.runtime.wording import shorten
 
 _BREAKS = "\n\v\f\x1c\x1d\x1e\x85\u2028\u2029"
@@ -79,9 +79,8 @@ class PostReader:
                 batch.names or [""] * size,
             )
             tested, faults = self._sides(batch, table, roles, in_test)
-            faults |= self._faults(posts, roles, tested) | _repeated_headers(
-                posts, batch, table, roles
-            )
+            faults |= self._faults(posts, roles, tested)
+            faults |= _repeated_headers(posts, batch, table, roles)
             self._skipped += (
                 Skip(posts.files[row], int(posts.lines[row]), why) for row, why in faults.items()
             )
@@ -94,14 +93,15 @@ class PostReader:
         self, batch: Batch, table: Table, roles: Roles, in_test: bool
     ) -> tuple[Mask, dict[int, str]]:
         """Which rows are test rows, and why some are on neither side."""
-        cells = batch.late_split if roles.split is None else batch.cells[roles.split]
+        cells = batch.cells.get(LATE_SPLIT if roles.split is None else roles.split)
         if cells is None or not self._may_split:
             return np.full(len(batch.lines), in_test), {}
         numbers = self._splits.of(cells)
         names = self._splits.names
         tested = np.array([SIDES.get(name, False) for name in names])[numbers]
         # A column that only its first values spoke for may turn out to hold something else.
-        if roles.split is None or not (self._split_given or is_split_heading(table, roles.split)):
+        heading = "" if roles.split is None else table.names[roles.split]
+        if not self._split_given and meaning(heading).role != "split":
             return tested, {}
         strange = np.array([name not in ("", *SIDES) for name in names])[numbers]
         return tested, {
@@ -130,17 +130,14 @@ def _numbered(batch: Batch, column: int | None, numbering: Numbering) -> Numbere
     return Numbered(numbering.of(batch.cells[column]), numbering)
 
 
-def is_split_heading(table: Table, column: int) -> bool:
-    return meaning(table.names[column])[0] == "split"
-
-
 def _texts(batch: Batch, roles: Roles, *, one_line: bool) -> Cells:
     cells = batch.cells[roles.text[0]]
     if len(roles.text) > 1:
         parts = zip(*(batch.cells[column] for column in roles.text), strict=True)
         cells = Cells.of([" ".join(filter(None, texts)) for texts in parts])
     compose = batch.names is None  # a file's text is left as it is
-    rows = cells.holding(MAY_COMPOSE * compose + _MAY_BREAK * one_line, unless=EVERYDAY)
+    suspect = (MAY_COMPOSE if compose else b"") + (_MAY_BREAK if one_line else b"")
+    rows = cells.holding(suspect, unless=EVERYDAY)
     written = list(cells[rows])
     texts = [normalize("NFC", text) for text in written] if compose else written
     if one_line and any(map("".join(texts).__contains__, _BREAKS)):

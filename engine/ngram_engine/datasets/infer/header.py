@@ -25,46 +25,72 @@ class Layout(NamedTuple):
     named: int = 0
 
 
-def find_layout(rows: list[Row], lines: Sequence[int], options: TableOptions) -> Layout:
-    """`rows` are the first filled rows. Only above a header is a row ever taken for a title."""
-    if options.header is False or not rows:
+def find_layout(numbered: Sequence[tuple[int, Row]], options: TableOptions) -> Layout:
+    """From the first filled rows and their lines. Only above a header is a row ever a title."""
+    if options.header is False or not numbered:
         return Layout()
-    whole = rows
-    rows = [_tidied(row[:_EDGE] + row[_EDGE:][-_EDGE:]) for row in rows[:_COMPARED]]
-    given = (*options.text, options.label, options.group, options.split)
-    asked = {key(name) for name in given if name and not name.strip().isdigit()}
-    filled = [sum(map(bool, row)) for row in rows]
-    usual = Counter(filled).most_common(1)[0][0]
-
-    # A title is narrower than the table, or has an empty line below it.
-    searched = range(min(len(rows), _SEARCHED))
-    first = next((i for i in searched if filled[i] >= min(usual, 2)), 0)
-    full = next((i for i in searched if filled[i] >= usual), first)
-    after_gap = [i for i in searched[1:8] if lines[i] > lines[i - 1] + 1][:1]
-    likely = list(dict.fromkeys([first, full, *after_gap]))
-
-    def named(index: int) -> int:
-        row, below = rows[index], rows[index + 1 :]
-        if filled[index] < min(usual, 2):
-            return 0
-        found = sum(
-            (2 if key(cell) in asked else is_heading(cell) and not _numbered(cell, column, below))
-            for column, cell in enumerate(row)
-            if cell and not _recurs(row, column, below)
-        )
-        if found == 1 and (index not in likely or not all(map(_could_name, filter(None, row)))):
-            return 0
-        return found
-
-    scores = [named(index) for index in searched]
-    best = max(searched, key=lambda index: (scores[index], filled[index]))
-    found: int | None = best
-    if scores[best] < 2 or _holds_data(rows, best):
-        unlike = (i for i in likely if scores[i] or _unlike_data(rows[i], rows[i + 1 :]))
-        found = next((i for i in unlike if not _holds_data(rows, i)), None)
+    top = _Top(numbered, options)
+    found = top.row_of_known_names()
+    if found is None:
+        found = top.row_unlike_data()
     if found is None and options.header:
-        found = first
-    return Layout() if found is None else Layout(_tidied(whole[found]), found + 1, scores[found])
+        found = top.likely[0]
+    if found is None:
+        return Layout()
+    return Layout(_tidied(numbered[found][1]), found + 1, top.known_names[found])
+
+
+class _Top:
+    """The rows at the top of a table, one of which may be its header."""
+
+    def __init__(self, numbered: Sequence[tuple[int, Row]], options: TableOptions) -> None:
+        lines = [line for line, _ in numbered[:_SEARCHED]]
+        self._rows = [
+            _tidied(row[:_EDGE] + row[_EDGE:][-_EDGE:]) for _, row in numbered[:_COMPARED]
+        ]
+        given = (*options.text, options.label, options.group, options.split)
+        self._asked = {key(name) for name in given if name and not name.strip().isdigit()}
+        self._widths = [sum(map(bool, row)) for row in self._rows]
+        usual = Counter(self._widths).most_common(1)[0][0]
+
+        # A title is narrower than the table, or has an empty line below it.
+        wide = [i for i in range(len(lines)) if self._widths[i] >= min(usual, 2)]
+        full = [i for i in wide if self._widths[i] >= usual]
+        after_gap = [i for i in range(1, len(lines))[:7] if lines[i] > lines[i - 1] + 1]
+        self.likely = list(dict.fromkeys([*(wide[:1] or [0]), *full[:1], *after_gap[:1]]))
+        self.known_names = [self._count_names(i) if i in wide else 0 for i in range(len(lines))]
+
+    def row_of_known_names(self) -> int | None:
+        """The row with the most names that columns usually have, if it has several."""
+        names = self.known_names
+        best = max(range(len(names)), key=lambda index: (names[index], self._widths[index]))
+        return best if names[best] >= 2 and not self._has_data_above(best) else None
+
+    def row_unlike_data(self) -> int | None:
+        for index in self.likely:
+            row, below = self._rows[index], self._rows[index + 1 :]
+            stands_out = self.known_names[index] or _is_unlike_data(row, below)
+            if stands_out and not self._has_data_above(index):
+                return index
+        return None
+
+    def _count_names(self, index: int) -> int:
+        """A name that the user gave counts twice. A lone usual one may be chance."""
+        row, below = self._rows[index], self._rows[index + 1 :]
+        found = 0
+        for column, cell in enumerate(row):
+            if cell and not _recurs(row, column, below):
+                is_usual = is_heading(cell) and not _is_numbered(cell, column, below)
+                found += 2 if key(cell) in self._asked else is_usual
+        looks_like_a_header = index in self.likely and all(map(_could_name, filter(None, row)))
+        return found if found > 1 or looks_like_a_header else 0
+
+    def _has_data_above(self, index: int) -> bool:
+        """Whether a row above this one shares a value with the rows below it."""
+        below = [row for row in self._rows[index + 1 :] if row != self._rows[index]]
+        values = {pair for row in below for pair in enumerate(row) if pair[1]}
+        above = (row for row in self._rows[:index] if sum(map(bool, row)) > 1)
+        return any(not values.isdisjoint(enumerate(row)) for row in above)
 
 
 def _tidied(row: Row) -> Row:
@@ -80,26 +106,17 @@ def _recurs(row: Row, column: int, below: list[Row]) -> bool:
     return row[column] in _column([other for other in below if other != row], column)
 
 
-def _numbered(cell: str, column: int, below: list[Row]) -> bool:
+def _is_numbered(cell: str, column: int, below: list[Row]) -> bool:
     """`user1` above `user2` is data."""
     stem = cell.rstrip("0123456789")
     return stem != cell and any(v.rstrip("0123456789") == stem for v in _column(below, column))
-
-
-def _holds_data(rows: list[Row], index: int) -> bool:
-    """Whether a row, or one above it, shares a value with the rows below."""
-    below = [row for row in rows[index + 1 :] if row != rows[index]]
-    values = {pair for row in below for pair in enumerate(row) if pair[1]}
-    return any(
-        sum(map(bool, row)) > 1 and not values.isdisjoint(enumerate(row)) for row in rows[:index]
-    )
 
 
 def _could_name(cell: str) -> bool:
     return len(cell) <= 40 and len(cell.split()) <= 3 and not re.search(r"[.!,。！，]$", cell)
 
 
-def _unlike_data(row: Row, below: list[Row]) -> bool:
+def _is_unlike_data(row: Row, below: list[Row]) -> bool:
     """Whether a row of unfamiliar words still differs from the rest as a header would."""
     cells = [(cell, _column(below, column)) for column, cell in enumerate(row) if cell]
     if len(below) < 2 or not all(_could_name(cell) for cell, _ in cells):
@@ -108,11 +125,11 @@ def _unlike_data(row: Row, below: list[Row]) -> bool:
         return True  # as pandas names columns that have no names
     if any(is_number(cell) or cell in values for cell, values in cells):
         return False
-    if any(_numbered(cell, column, below) for column, cell in enumerate(row)):
+    if any(_is_numbered(cell, column, below) for column, cell in enumerate(row)):
         return False
     if any(values and all(map(is_number, values)) for _, values in cells):
         return True
-    repeats = any(2 * len(set(values)) <= len(values) for _, values in cells if values)
-    names = all(" " not in cell or cell.istitle() for cell, _ in cells)
-    short = any(1.4 * len(cell) < median(map(len, values)) for cell, values in cells if values)
-    return repeats and names and short
+    has_categories = any(2 * len(set(values)) <= len(values) for _, values in cells if values)
+    reads_as_names = all(" " not in cell or cell.istitle() for cell, _ in cells)
+    is_short = any(1.4 * len(cell) < median(map(len, values)) for cell, values in cells if values)
+    return has_categories and reads_as_names and is_short

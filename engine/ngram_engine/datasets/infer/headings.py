@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from typing import NamedTuple
 
 # For each role, from the surest names to the weakest.
 _NAMES = {
@@ -28,6 +29,7 @@ _RANKS = {
     for rank, names in enumerate(ranks)
     for name in names.split()
 }
+WEAK = 4  # the rank from which a name may as well mean something else
 _QUALIFIERS = {"id", "ids", "str", "name", "screen", "code", "no", "number", "index", "idx"}
 _OTHER_HEADINGS = _QUALIFIERS | {"date", "time", "timestamp", "url", "file", "filename"}
 
@@ -43,20 +45,26 @@ def key(heading: str) -> str:
     return "".join(words(heading)) or heading.strip()
 
 
-def meaning(heading: str) -> tuple[str, int]:
-    """The role that a heading suggests, or "", and its rank: 0 is surest."""
+class Meaning(NamedTuple):
+    """The role that a heading suggests, if any. Rank 0 is surest."""
+
+    role: str = ""
+    rank: int = 0
+
+
+def meaning(heading: str) -> Meaning:
     parts = [word for word in words(re.sub(r"\(.*\)", "", heading[:200])) if not word.isdigit()]
     if len(parts) > 4:
-        return "", 0
+        return Meaning()
     core = ["screenname"] if parts[-2:] == ["screen", "name"] else list(parts)
     while core and core[-1] in _QUALIFIERS:
         core.pop()
     role, rank = _RANKS.get(core[-1], ("", 0)) if core else ("", 0)
     if role == "text" and core != parts:  # tweet_id
-        return "", 0
+        return Meaning()
     if role == "text" and _RANKS.get(parts[0], ("",))[0] == "label":  # label_text
-        return "label", 2
-    return role, 2 * rank + (len(parts) > 1)
+        return Meaning("label", 2)
+    return Meaning(role, 2 * rank + (len(parts) > 1))
 
 
 def is_heading(cell: str) -> bool:
@@ -64,4 +72,4 @@ def is_heading(cell: str) -> bool:
     parts = words(cell)
     if not 0 < len(parts) <= 3 or len(cell) > 40 or any(part.isdigit() for part in parts[:-1]):
         return False
-    return bool(meaning(cell)[0]) or parts[-1] in _OTHER_HEADINGS
+    return bool(meaning(cell).role) or parts[-1] in _OTHER_HEADINGS

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 GENDERS = {"m", "f", "male", "female", "man", "woman", "men", "women", "男", "女"}
 _USUAL_LABELS = GENDERS | {"pos", "neg", "positive", "negative", "neutral", "spam", "ham"}
@@ -18,6 +18,12 @@ def is_number(cell: str) -> bool:
     return _NUMBER.fullmatch(cell) is not None
 
 
+def is_most(answers: Iterable[object]) -> bool:
+    """Whether more than half are true."""
+    truths = list(map(bool, answers))
+    return 2 * sum(truths) > len(truths)
+
+
 class Profile:
     """One column of a sample."""
 
@@ -31,7 +37,7 @@ class Profile:
         # Good-Turing's estimate of the chance that the next value is a new one.
         self.novelty = sum(times == 1 for times in self.counts.values()) / size
         some = list(filter(None, self.cells))[:: size // 200 + 1] or [""]
-        self.is_date = 2 * sum(_DATE.match(cell) is not None for cell in some) > len(some)
+        self.is_date = is_most(map(_DATE.match, some))
         self.is_number = all(map(is_number, some))
         self.is_names = all(cell.istitle() and cell.count(" ") < 3 for cell in some)
         self.words = 0 if self.is_date else sum(map(_words, some)) / len(some)
@@ -53,6 +59,10 @@ class Profile:
         """Nothing but `train`, `test` and the like. The first rows may all be on one side."""
         values = {cell.lower() for cell in self.counts}
         return values <= SIDES.keys() and not values.isdisjoint(("train", "training", "test"))
+
+    @property
+    def is_running_text(self) -> bool:
+        return self.words >= 4
 
     @property
     def is_categorical(self) -> bool:

@@ -1,6 +1,6 @@
 """Proposing the text, label and author columns, from their names and their values."""
 
-from ngram_engine.datasets.infer.headings import meaning, words
+from ngram_engine.datasets.infer.headings import WEAK, Meaning, meaning, words
 from ngram_engine.datasets.infer.profiles import Profile
 from ngram_engine.datasets.tables.table import Roles, Table
 
@@ -42,87 +42,98 @@ class _Chooser:
         self.free.remove(candidates[0])
         return candidates[0]
 
-    def _named(self, role: str, among: list[int] | None = None) -> list[int]:
-        """The free columns with the surest heading for a role."""
-        columns = [
-            c for c in (self.free if among is None else among) if self.meanings[c][0] == role
-        ]
-        best = min((self.meanings[c][1] for c in columns), default=0)
-        return [c for c in columns if self.meanings[c][1] == best]
+    def _named(self, role: str, among: list[int]) -> list[int]:
+        """The columns with the surest heading for a role."""
+        columns = [c for c in among if self.meanings[c].role == role]
+        best = min((self.meanings[c].rank for c in columns), default=0)
+        return [c for c in columns if self.meanings[c].rank == best]
 
     def _is_empty(self, role: str) -> bool:
         """Whether a role's own column has no values. No other should then stand in for it."""
-        own = [c for c, found in enumerate(self.meanings) if found == (role, 0)]
+        own = [c for c, found in enumerate(self.meanings) if found == Meaning(role)]
         return bool(own) and not any(self.profiles[column].filled for column in own)
 
-    def _same(self, columns: list[int]) -> bool:
+    def _say_the_same(self, columns: list[int]) -> bool:
         """Whether these say one thing in different ways, as a label's number and its name do."""
         first, *rest = (self.profiles[column] for column in columns)
         return all(p.distinct == first.distinct and first.determines(p) for p in rest)
 
+    def _varied(self, columns: list[int]) -> list[int]:
+        return [c for c in columns if self.profiles[c].distinct > 1]
+
     def split(self) -> int | None:
-        named = [c for c in self._named("split") if self.profiles[c].is_split]
-        unclaimed = [c for c in self.free if self.meanings[c] != ("label", 0)]
-        by_values = [c for c in unclaimed if self.profiles[c].is_only_split]
-        if found := named or (by_values if len(self.free) > self.still_needed else []):
+        named = [c for c in self._named("split", self.free) if self.profiles[c].is_split]
+        can_spare_one = len(self.free) > self.still_needed
+        unclaimed = [c for c in self.free if can_spare_one and self.meanings[c] != Meaning("label")]
+        if found := named or [c for c in unclaimed if self.profiles[c].is_only_split]:
             return self._take(found)
         # Where only the test rows are marked, the first rows may have no value.
         blank = [c for c, profile in enumerate(self.profiles) if not profile.filled]
-        return next(iter(self._named("split", blank)), None) if not self.table.complete else None
+        return None if self.table.complete else next(iter(self._named("split", blank)), None)
 
     def text(self) -> tuple[int, ...]:
         if self._is_empty("text"):
             return ()
-        wordy = [c for c in self.free if self.profiles[c].words and self.meanings[c][0] != "author"]
-        unclaimed = [c for c in wordy if self.meanings[c][0] in ("", "text")]
-        unclaimed = unclaimed or [c for c in wordy if self.profiles[c].words >= 3]
-        sure = [c for c in self.free if self.meanings[c] == ("text", 0)]  # even if it has no words
-        named = self._named("text", wordy) or sure
-        # `subject` or `status` may as well hold categories.
-        if named and self.meanings[named[0]][1] >= 4:
-            named = []
-        ranked = sorted(named or unclaimed, key=self._prose, reverse=True)
-        if len(ranked) > 1 and self._prose(ranked[0]) >= 1.5 * self._prose(ranked[1]):
-            # Two columns of running text are two candidates, however their lengths compare.
-            rival = self.profiles[ranked[1]]
-            if rival.words < 4 or rival.is_categorical:
-                ranked = ranked[:1]
-        column = self._take(ranked if len(ranked) == 1 else self._named("text", ranked))
+        ranked = sorted(self._possible_texts(), key=self._prose, reverse=True)
+        if len(ranked) == 1 or (ranked and self._is_far_wordier(*ranked[:2])):
+            column = self._take(ranked[:1])
+        else:
+            column = self._take(self._named("text", ranked))
         return () if column is None else (column,)
 
+    def _possible_texts(self) -> list[int]:
+        wordy = [
+            c for c in self.free if self.profiles[c].words and self.meanings[c].role != "author"
+        ]
+        sure = [c for c in self.free if self.meanings[c] == Meaning("text")]  # even without words
+        named = self._named("text", wordy) or sure
+        if named and self.meanings[named[0]].rank < WEAK:  # `subject` may hold categories
+            return named
+        unclaimed = [c for c in wordy if self.meanings[c].role in ("", "text")]
+        return unclaimed or [c for c in wordy if self.profiles[c].words >= 3]
+
+    def _is_far_wordier(self, column: int, rival: int) -> bool:
+        """Two columns of running text are two candidates, however their lengths compare."""
+        other = self.profiles[rival]
+        is_text_too = other.is_running_text and not other.is_categorical
+        return not is_text_too and self._prose(column) >= 1.5 * self._prose(rival)
+
     def _prose(self, column: int) -> float:
+        """Words a cell, marked down for what seem to be categories or people's names."""
         profile = self.profiles[column]
         return profile.words * (0.6 if profile.is_categorical else 1) / (1 + profile.is_names)
 
     def label(self) -> int | None:
         if self._is_empty("label"):
             return None
-        if named := self._named("label"):
-            weak = self.meanings[named[0]][1] >= 4
-            if len(named) > 1 or weak:
-                named = [c for c in named if self.profiles[c].distinct > 1] or named
-            if not weak:
-                return self._take(named[:1] if self._same(named) else named)
-        others = [
-            c for c in self.free if self.meanings[c][0] != "text" or self.profiles[c].words < 4
-        ]
-        categorical = [c for c in others if self.profiles[c].is_categorical]
+        named = self._named("label", self.free)
+        named = self._varied(named) or named
+        if named and self.meanings[named[0]].rank < WEAK:
+            return self._take(named[:1] if self._say_the_same(named) else named)
+        return self._take(self._labels_by_values() or named)
+
+    def _labels_by_values(self) -> list[int]:
+        others = [c for c in self.free if not self._is_another_text(c)]
         if usual := [c for c in others if self.profiles[c].has_usual_labels]:
-            return self._take(usual)
-        if len(others) == 1 and (categorical or self._could_be_label(others[0])):
-            return self._take(others)
-        # In a file sorted by label, the sample may hold a single one.
-        if self.table.complete:
-            categorical = [c for c in categorical if self.profiles[c].distinct > 1]
-        categorical = [c for c in categorical if self.meanings[c][0] != "author"] or categorical
-        if not categorical:
-            return self._take(named)
-        categorical.sort(key=lambda column: self.profiles[column].distinct)
-        coarsest, *rest = (self.profiles[column] for column in categorical)
-        authors = coarsest.distinct > 1 and all(
-            p.distinct >= 2 * coarsest.distinct and p.determines(coarsest) for p in rest
-        )
-        return self._take(categorical[:1] if authors or self._same(categorical) else categorical)
+            return usual
+        found = [c for c in others if self.profiles[c].is_categorical]
+        if len(others) == 1 and (found or self._could_be_label(others[0])):
+            return others
+        if self.table.complete:  # or else it may be sorted, with a single label in the sample
+            found = self._varied(found)
+        found = [c for c in found if self.meanings[c].role != "author"] or found
+        found.sort(key=lambda column: self.profiles[column].distinct)
+        is_clear = found and (self._say_the_same(found) or self._others_are_its_authors(found))
+        return found[:1] if is_clear else found
+
+    def _is_another_text(self, column: int) -> bool:
+        return self.meanings[column].role == "text" and self.profiles[column].is_running_text
+
+    def _others_are_its_authors(self, columns: list[int]) -> bool:
+        """Whether every column but the first is much finer than it, and tells its value."""
+        first, *rest = (self.profiles[column] for column in columns)
+        finer = (p.distinct >= 2 * first.distinct and p.determines(first) for p in rest)
+        return first.distinct > 1 and all(finer)
 
     def _could_be_label(self, column: int) -> bool:
         """A small table has no room for its labels to repeat. Ids are still not labels."""
@@ -133,7 +144,7 @@ class _Chooser:
         return not counting and (profile.filled <= 20 or profile.novelty <= 0.5)
 
     def author(self, label: int | None, *, by_values: bool) -> int | None:
-        candidates = [c for c in self.free if self.meanings[c][0] == "author"]
+        candidates = [c for c in self.free if self.meanings[c].role == "author"]
         if not candidates and by_values and label is not None:
             candidates = [c for c in self.free if self._may_be_author(c, self.profiles[label])]
             # An id for each post tells the label too, but never repeats.
@@ -152,4 +163,9 @@ class _Chooser:
     def _may_be_author(self, column: int, label: Profile) -> bool:
         profile = self.profiles[column]
         varied = profile.distinct >= max(label.distinct, 2)
-        return varied and not profile.is_date and profile.words < 4 and profile.determines(label)
+        return (
+            varied
+            and not profile.is_date
+            and not profile.is_running_text
+            and profile.determines(label)
+        )

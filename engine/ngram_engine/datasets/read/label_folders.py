@@ -1,12 +1,11 @@
 """A folder per label, as a table with a row for each file."""
 
-import os
 from collections.abc import Iterator
 from pathlib import Path
 
 from ngram_engine.datasets.documents import Skip
 from ngram_engine.datasets.names import nfc
-from ngram_engine.datasets.read.dataset_folder import (
+from ngram_engine.datasets.read.folders import (
     GOLD,
     LOOSE_FILE,
     child,
@@ -20,15 +19,10 @@ from ngram_engine.datasets.tables.cells import Cells
 from ngram_engine.datasets.tables.table import Batch, Roles, Table
 from ngram_engine.text.files import list_files, read_chunks, read_text
 
-NAMES: tuple[str, ...] = ("folders",)
 _FILE, _LABEL, _TEXT = range(3)
 _SHOWN = 50
 _BATCH_FILES = 256
 _BATCH_CHARACTERS = 1 << 22
-
-
-def recognises(source: OpenedInput) -> bool:
-    return os.path.isdir(source.path)
 
 
 def read(source: OpenedInput) -> Table:
@@ -36,15 +30,16 @@ def read(source: OpenedInput) -> Table:
     files, warnings = _files(folder, encoding)
     recorded = recorded_names(folder)
     labelled = any(label for _, label in files)
-    source.total, source.unit = len(files), "files"
+    position = source.position
+    position.total, position.unit = len(files), "files"
 
     def batches(roles: Roles) -> Iterator[Batch]:
-        while source.done < len(files):
+        while position.done < len(files):
             paths: list[str] = []
             cells: dict[int, list[str]] = {_FILE: [], _LABEL: [], _TEXT: []}
             size, skips = 0, []
-            for file, label in files[source.done : source.done + _BATCH_FILES]:
-                source.done += 1
+            for file, label in files[position.done : position.done + _BATCH_FILES]:
+                position.done += 1
                 if labelled and label is None:
                     skips.append(Skip(file, 1, LOOSE_FILE))
                     continue
@@ -60,19 +55,17 @@ def read(source: OpenedInput) -> Table:
             yield Batch([1] * len(paths), columns, skips, paths, cells[_FILE])
 
     spread = [pair for pair in files if pair[1] is not None or not labelled]
-    sample = [
-        [name_within(folder, file), label or "", next(read_chunks(file, encoding), "")[:1000]]
+    first = [
+        (1, (name_within(folder, file), label, next(read_chunks(file, encoding), "")[:1000]))
         for file, label in spread[:: len(spread) // _SHOWN + 1]
     ]
     return Table(
         "a folder per label" if labelled else "a folder of texts",
-        3,
         ["file", "label", "text"],
-        sample,
-        [1] * len(sample),
+        first,
         batches,
-        len(sample) == len(spread),
-        Roles((_TEXT,), _LABEL if labelled else None),
+        complete=len(first) == len(spread),
+        roles=Roles((_TEXT,), _LABEL if labelled else None),
         warnings=warnings,
     )
 

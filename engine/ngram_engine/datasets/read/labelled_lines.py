@@ -4,55 +4,44 @@ import re
 from collections.abc import Iterator
 
 from ngram_engine.datasets.infer.headings import is_heading, meaning
-from ngram_engine.datasets.infer.profiles import GENDERS, Profile
-from ngram_engine.datasets.read.opened import OpenedInput
-from ngram_engine.datasets.tables.table import SAMPLE_ROWS, Batch, Roles, Row, Table, batch_of
-from ngram_engine.runtime.errors import NgramError
+from ngram_engine.datasets.infer.profiles import GENDERS, Profile, is_most
+from ngram_engine.datasets.read.opened import OpenedInput, filled_lines
+from ngram_engine.datasets.tables.table import (
+    SAMPLE_ROWS,
+    Batch,
+    NumberedRow,
+    Roles,
+    Row,
+    Table,
+    batch_of_rows,
+)
 from ngram_engine.runtime.wording import Phrase, Setting
-from ngram_engine.text.files import split_lines
 
-NAMES: tuple[str, ...] = ("lines",)
 _REACH = 3  # words from either end of a line that may be fields
 _UNUSUAL_MARKS = "@#~^:=$%*§¦\x1f\x01"
 _LABEL = re.compile(r"[\w-]+(?: [\w-]+){0,2}")
 _SEARCHED = 4  # lines that may be the header, or a title above it
 
 
-def recognises(source: OpenedInput) -> bool:
-    """The last resort for any text."""
-    return True
-
-
 def read(source: OpenedInput) -> Table:
-    numbered = [(n, line) for n, line in enumerate(split_lines(source.head), 1) if line.strip()]
+    numbered = next(filled_lines([source.head]))
     header, start = _header([line for _, line in numbered[:_SEARCHED]], source.options.header)
-    first_line = numbered[start - 1][0] + 1 if header else 1
-    del numbered[:start]
-    before, after = _named_shape(header) if header else _shape([line for _, line in numbered])
-    numbered = numbered[:SAMPLE_ROWS]
+    header_line = numbered[start - 1][0] if header else 0
+    lines = [line.strip() for _, line in numbered[start:]]
+    before, after = _named_shape(header) if header else _shape(lines)
+    is_guess = not (header or source.options.format)
+    if is_guess and not source.options.label and (before, after) == (1, 0):
+        _refuse_unlabelled(source, lines[:SAMPLE_ROWS])
 
-    sample = [_fields(line, before, after) for _, line in numbered]
-    if not (header or source.options.label or source.options.format):
-        _refuse_unlabelled(source, [line.strip() for _, line in numbered], sample)
+    def rows(lines: list[tuple[int, str]]) -> list[NumberedRow]:
+        return [(n, _fields(line, before, after)) for n, line in lines if n > header_line]
 
     def batches(roles: Roles) -> Iterator[Batch]:
-        first = 1
-        for block in source.blocks():
-            lines = split_lines(block)
-            above = max(first_line - first, 0)
-            rows = [_fields(line, before, after) for line in lines[above:]]
-            yield batch_of(range(first + above, first + len(lines)), rows, roles)
-            first += len(lines)
+        return (batch_of_rows(rows(lines), roles) for lines in filled_lines(source.blocks()))
 
+    first = rows(source.first_lines())
     return Table(
-        "space-separated lines",
-        before + after + 1,
-        header,
-        sample,
-        [number for number, _ in numbered],
-        batches,
-        source.head_is_all and len(numbered) < SAMPLE_ROWS,
-        is_guess=not (header or source.options.format),
+        "space-separated lines", header, first, batches, source.is_short, is_guess=is_guess
     )
 
 
@@ -72,58 +61,47 @@ def _has_sure_names(words: Row) -> bool:
     return any(meaning(word) in (("label", 0), ("text", 0)) for word in words)
 
 
-def _refuse_unlabelled(source: OpenedInput, lines: list[str], sample: list[Row]) -> None:
+def _refuse_unlabelled(source: OpenedInput, lines: list[str]) -> None:
     """Stop unless the lines' first words can be taken for their labels."""
-    if sample and len(sample[0]) == 2 and (mark := _unusual_separator(lines, sample)):
-        raise NgramError(
-            f"each line seems to have a label that is set off by '{mark}'.",
-            Phrase(
-                "Give {} if so, or {} if the first word is the label.",
-                Setting("separator", mark),
-                Setting("format", "lines"),
-            ),
-            path=source.path,
-            setting="separator",
-        )
-    if _is_prose(sample):
-        raise NgramError(
-            "this looks like plain text: it has no separator, and its lines do not begin with "
-            "labels.",
-            Phrase("Give a table, or {} if they do.", Setting("label", "1")),
-            path=source.path,
-            setting="label",
-        )
+    first_words = Profile([line.split(None, 1)[0] for line in lines])
+    if lines and (mark := _unusual_separator(lines, first_words)):
+        cause = f"each line seems to have a label that is set off by '{mark}'."
+        template = "Give {} if so, or {} if the first word is the label."
+        remedy = Phrase(template, Setting("separator", mark), Setting("format", "lines"))
+        raise source.error(cause, remedy, setting="separator")
+    if _is_prose(lines, first_words):
+        cause = "this looks like plain text: it has no separator, and no labels begin its lines."
+        remedy = Phrase("Give a table, or {} if they do.", Setting("label", "1"))
+        raise source.error(cause, remedy, setting="label")
 
 
-def _unusual_separator(lines: list[str], sample: list[Row]) -> str | None:
+def _unusual_separator(lines: list[str], first_words: Profile) -> str | None:
     """A mark that sets off a better label than the first word is, as in `text@label`."""
-    first_words = Profile([row[0] for row in sample])
-    in_every_line = (m for m in _UNUSUAL_MARKS if all(m in line for line in lines))
-    for mark in in_every_line:
-        heads = [line.partition(mark)[0] for line in lines]
-        tails = [line.rpartition(mark)[2] for line in lines]
-        # In `LOC:city Where...` the mark is within the label.
-        ends = [tails] if first_words.is_categorical or mark == ":" else [tails, heads]
-        for end in map(Profile, ends):
+    for mark in _UNUSUAL_MARKS:
+        if not all(mark in line for line in lines):
+            continue
+        ends = [Profile([line.rpartition(mark)[2] for line in lines])]
+        if mark != ":" and not first_words.is_categorical:  # `LOC:city` is one label
+            ends.append(Profile([line.partition(mark)[0] for line in lines]))
+        for end in ends:
             is_label = end.is_categorical and all(map(_LABEL.fullmatch, end.cells))
             if is_label and (end.distinct > 1 or not first_words.is_categorical):
                 return mark
     return None
 
 
-def _is_prose(sample: list[Row]) -> bool:
+def _is_prose(lines: list[str], first_words: Profile) -> bool:
     """Sentences also begin with a few common words, but new ones keep coming, from the text."""
-    if len(sample) < 10 or len(sample[0]) > 2:
+    if len(lines) < 10:
         return False
-    first = Profile([row[0] for row in sample])
-    words = {word for row in sample for word in row[1][:1000].lower().split()}
-    ordinary = sum(cell.lower() in words for cell in first.cells) / len(sample)
-    return first.novelty > 0.02 + 2 / len(sample) and ordinary > 0.5
+    later_words = {word for line in lines for word in line[:1000].lower().split()[1:]}
+    are_ordinary = is_most(word.lower() in later_words for word in first_words.cells)
+    return are_ordinary and first_words.novelty > 0.02 + 2 / len(lines)
 
 
 def _named_shape(header: Row) -> tuple[int, int]:
     """How many one-word fields come before the text, and how many after it."""
-    texts = [column for column, name in enumerate(header) if meaning(name)[0] == "text"]
+    texts = [column for column, name in enumerate(header) if meaning(name).role == "text"]
     before = texts[-1] if texts else len(header) - 1
     return before, len(header) - 1 - before
 

@@ -2,17 +2,18 @@
 
 import io
 import os
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import ExitStack
 from functools import cached_property
 from itertools import chain
 from typing import BinaryIO
 
 from ngram_engine.datasets.options import TableOptions
+from ngram_engine.datasets.tables.table import SAMPLE_ROWS, Position
 from ngram_engine.runtime.compression import is_compressed
 from ngram_engine.runtime.errors import NgramError, blaming
 from ngram_engine.runtime.kinds import type_by_name, type_of
-from ngram_engine.text.files import open_bytes, plain_size, read_chunks, whole_lines
+from ngram_engine.text.files import open_bytes, plain_size, read_chunks, split_lines, whole_lines
 
 HEAD_LINES = 50
 HEAD_CHARACTERS = 1 << 18
@@ -21,14 +22,14 @@ LONG_LINE = 1 << 20
 
 
 class OpenedInput:
-    """`done` of `total` `unit`s have been read; a format that counts rows sets them itself."""
+    """`position` follows the text. A format that counts rows or files moves it itself."""
 
     def __init__(self, path: str, options: TableOptions) -> None:
         self.path = path
         self.options = options
         self.type = type_of(path)
         self.named_format = type_by_name(path).format
-        self.done, self.total, self.unit = 0, plain_size([path]), "B"
+        self.position = Position(total=plain_size([path]))
         self._chunks = self._read()
         self._exhausted = False
         self._files = ExitStack()
@@ -52,7 +53,7 @@ class OpenedInput:
 
     def _read(self) -> Generator[str, None, None]:
         for chunk in read_chunks(self.path, self.options.encoding):
-            self.done += len(chunk)
+            self.position.done += len(chunk)
             yield chunk
 
     @cached_property
@@ -91,6 +92,22 @@ class OpenedInput:
     def blocks(self) -> Iterator[str]:
         """The whole text in blocks of whole lines."""
         return chain([self._head], self._blocks)
+
+    def first_lines(self) -> list[tuple[int, str]]:
+        return next(filled_lines([self.head]))[:SAMPLE_ROWS]
+
+    @property
+    def is_short(self) -> bool:
+        """Whether a sample of rows holds the whole text."""
+        return self.head_is_all and self.head.count("\n") < SAMPLE_ROWS
+
+
+def filled_lines(blocks: Iterable[str]) -> Iterator[list[tuple[int, str]]]:
+    """Each block's lines that are not blank, with their numbers."""
+    first = 1
+    for lines in map(split_lines, blocks):
+        yield [(n, line) for n, line in enumerate(lines, first) if line and not line.isspace()]
+        first += len(lines)
 
 
 def _clipped(line: str) -> str:

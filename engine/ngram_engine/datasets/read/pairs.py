@@ -1,24 +1,18 @@
 """Small two-column files, such as gold files, however they were saved."""
 
-import csv
-import io
 from collections.abc import Collection
+from contextlib import closing
 from pathlib import Path
-from typing import NamedTuple
 
 from ngram_engine.datasets.names import nfc
+from ngram_engine.datasets.options import TableOptions
+from ngram_engine.datasets.read.delimited.reader import best_reading
+from ngram_engine.datasets.read.delimited.rows import first_rows
+from ngram_engine.datasets.read.opened import OpenedInput
 from ngram_engine.datasets.tables.spreadsheet_safe import unprotect
-from ngram_engine.runtime.errors import NgramError
-from ngram_engine.text.files import read_text
+from ngram_engine.datasets.tables.table import Row
 
 _HEADINGS = {"file", "filename", "file name", "file_name", "name", "id", "document", "path"}
-Row = tuple[int, list[str]]
-
-
-class Pair(NamedTuple):
-    line: int
-    key: str
-    value: str
 
 
 def bare_name(key: str) -> str:
@@ -26,50 +20,45 @@ def bare_name(key: str) -> str:
     return nfc(key).strip().replace("\\", "/").rpartition("/")[2].casefold()
 
 
-def read_pairs(path: str | Path, encoding: str = "utf-8", keys: Collection[str] = ()) -> list[Pair]:
-    """The rows below any title and header. `keys`, the file names expected, settle the layout."""
-    text = read_text(path, encoding)
+def read_pairs(
+    path: Path, encoding: str = "utf-8", keys: Collection[str] = ()
+) -> list[tuple[int, str, str]]:
+    """The line, key and value of each row. `keys`, the file names expected, settle the layout."""
     known = set(map(bare_name, keys))
 
     def hits(rows: list[Row], column: int) -> int:
-        return sum(len(cells) > 1 and bare_name(cells[column]) in known for _, cells in rows)
+        return sum(len(row) > 1 and bare_name(row[column]) in known for row in rows)
 
-    def fit(rows: list[Row]) -> tuple[int, int]:
-        return max(hits(rows, 0), hits(rows, -1)), sum(len(cells) == 2 for _, cells in rows)
+    def evidence(rows: list[Row]) -> int:
+        rows = list(map(_filled_cells, rows))
+        return max(hits(rows, 0), hits(rows, -1)) if known else sum(len(r) == 2 for r in rows)
 
-    separator = max(",\t;| ", key=lambda mark: fit(_rows(text[:20_000], mark, path)))
-    rows = _rows(text, separator, path)
+    options = TableOptions(header=False, quotes=True, encoding=encoding)
+    with closing(OpenedInput(str(path), options)) as source:
+        dialect = best_reading(source, evidence, more=" " if known else "").dialect
+        found = first_rows("".join(source.blocks()), dialect, limit=None, is_all=True)
+    numbered = {line: cells for line, row in found if (cells := _filled_cells(row))}
+    rows = list(numbered.values())
     if hits(rows, -1) > hits(rows, 0):
-        rows = [(line, [cells[-1], *cells[:-1]]) for line, cells in rows]
+        rows = [[row[-1], *row[:-1]] for row in rows]
     pairs = []
-    for line, (key, *values) in rows[_first_pair(rows, known) :]:
-        if len(values) > 1 and separator != " ":
-            raise NgramError(
-                f"this row has {len(values) + 1} fields, not 2. "
-                "Remove any other column, and put quotation marks around a value that holds "
-                f"{separator!r}.",
-                path=path,
-                line=line,
-            )
-        pairs.append(Pair(line, unprotect(key), unprotect(" ".join(values))))
+    for line, (key, *values) in list(zip(numbered, rows, strict=True))[_first_pair(rows, known) :]:
+        if len(values) > 1 and dialect.separator != " ":
+            remedy = f"Remove any other column, and quote a value that holds {dialect.separator!r}."
+            raise source.error(f"this row has {len(values) + 1} fields, not 2.", remedy, line)
+        pairs.append((line, key, " ".join(values)))
     return pairs
 
 
-def _rows(text: str, separator: str, path: str | Path) -> list[Row]:
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    try:
-        rows = [(reader.line_num, [nfc(c.strip()) for c in row if c.strip()]) for row in reader]
-    except csv.Error as error:
-        raise NgramError(
-            f"{error}. Look for an unclosed quotation mark.", path=path, line=reader.line_num
-        ) from None
-    return [(line, cells) for line, cells in rows if cells]
+def _filled_cells(row: Row) -> Row:
+    return [unprotect(nfc(cell.strip())) for cell in row if cell.strip()]
 
 
 def _first_pair(rows: list[Row], known: set[str]) -> int:
-    for index, (_, cells) in enumerate(rows[:20]):
-        if bare_name(unprotect(cells[0])) in known:
+    """Below any title and header."""
+    for index, row in enumerate(rows[:20]):
+        if bare_name(row[0]) in known:
             return index
-        if len(cells) == 2 and cells[0].casefold() in _HEADINGS:
+        if len(row) == 2 and row[0].casefold() in _HEADINGS:
             return index + 1
-    return next((index for index, (_, cells) in enumerate(rows) if len(cells) == 2), 0)
+    return next((index for index, row in enumerate(rows) if len(row) == 2), 0)

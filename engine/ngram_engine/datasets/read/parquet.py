@@ -6,16 +6,10 @@ from contextlib import contextmanager
 from typing import Any
 
 from ngram_engine.datasets.read.opened import OpenedInput
-from ngram_engine.datasets.tables.table import BATCH_ROWS, Batch, Roles, Table
-from ngram_engine.datasets.tables.typed_cells import as_text, typed_batch
+from ngram_engine.datasets.tables.table import BATCH_ROWS, Batch, Roles, Table, batch_of
 from ngram_engine.runtime.errors import blaming
 
-NAMES: tuple[str, ...] = ("parquet",)
 _SAMPLE_ROWS = 2000
-
-
-def recognises(source: OpenedInput) -> bool:
-    return "parquet" in (source.type.format, source.named_format)
 
 
 def read(source: OpenedInput) -> Table:
@@ -25,19 +19,18 @@ def read(source: OpenedInput) -> Table:
         raise source.error(
             "reading Parquet needs pyarrow.", "Install it with: pip install pyarrow"
         ) from None
-    content = source.seekable()
+    content, position = source.seekable(), source.position
 
     def opened() -> Any:
         # Without a buffer, pyarrow holds a whole column of a row group at once.
         return parquet.ParquetFile(content, buffer_size=1 << 20, pre_buffer=False)
 
     with _translating(source), opened() as file:
-        source.total, source.unit = file.metadata.num_rows, "rows"
+        position.total, position.unit = file.metadata.num_rows, "rows"
         classes = _class_names(file.schema_arrow.metadata)
         first = next(file.iter_batches(_SAMPLE_ROWS), None)
         fields = dict(_flattened(first)) if first else {}
-        shown = [map(as_text, _values(array, classes.get(name))) for name, array in fields.items()]
-        sample = list(map(list, zip(*shown, strict=True)))
+        columns = [_values(array, classes.get(name)) for name, array in fields.items()]
     names = list(fields)
 
     def batches(roles: Roles) -> Iterator[Batch]:
@@ -46,12 +39,12 @@ def read(source: OpenedInput) -> Table:
             for batch in file.iter_batches(BATCH_ROWS, columns=list(wanted.values())):
                 arrays = dict(_flattened(batch))
                 cells = {c: _values(arrays[name], classes.get(name)) for c, name in wanted.items()}
-                lines = range(source.done + 1, source.done + batch.num_rows + 1)
-                source.done += batch.num_rows
-                yield typed_batch(lines, cells, roles)
+                lines = range(position.done + 1, position.done + batch.num_rows + 1)
+                position.done += batch.num_rows
+                yield batch_of(lines, cells, roles)
 
-    lines = range(1, len(sample) + 1)
-    return Table("Parquet", len(names), names, sample, lines, batches, len(sample) == source.total)
+    rows = list(enumerate(zip(*columns, strict=True), 1))
+    return Table("Parquet", names, rows, batches, complete=len(rows) == position.total)
 
 
 @contextmanager

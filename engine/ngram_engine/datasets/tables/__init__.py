@@ -1,1 +1,1 @@
-"""What every input format reads from, and what it gives."""
+"""What every input format gives: a sample of rows, and then columns of cells."""

@@ -1,17 +1,25 @@
 """What every input format gives: a sample to choose columns from, then all rows in batches."""
 
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import compress
-from operator import itemgetter
-from typing import NamedTuple
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from ngram_engine.datasets.documents import Skip
 from ngram_engine.datasets.tables.cells import Cells, Integers
+from ngram_engine.runtime.progress import Step
 
 Row = list[str]
+NumberedRow = tuple[int, Sequence[Any]]  # the line on which it begins, and its values
 SAMPLE_ROWS = 5000
 BATCH_ROWS = 4096
+LATE_SPLIT = -1  # in a batch, a split column that the table's first rows did not have
+_DEEPEST = 8  # lists within lists
+# Half an emoji, cut off by a length limit, cannot be written as UTF-8; a NUL cannot be read back.
+_BROKEN = re.compile("[\ud800-\udfff\0]")
 
 
 class Roles(NamedTuple):
@@ -37,8 +45,8 @@ class Roles(NamedTuple):
 class Batch(NamedTuple):
     """Consecutive rows: the columns in use, without padding, and the rows that could not be read.
 
-    `files` and `names` are set where each row is a file of its own; only then does a skip
-    need its `file`.
+    `files` is set where the table is a folder, and `names` if each row is a whole file. Only then
+    does a skip need its `file`.
     """
 
     lines: Sequence[int] | Integers
@@ -46,19 +54,49 @@ class Batch(NamedTuple):
     skips: Sequence[Skip] = ()
     files: list[str] | None = None
     names: list[str] | None = None
-    late_split: Cells | None = None  # a split column that the table's first rows did not have
 
 
 def batch_of(
-    lines: Sequence[int], rows: list[Row], roles: Roles, skips: Sequence[Skip] = ()
+    lines: Sequence[int],
+    columns: Mapping[int, Sequence[Any]],
+    roles: Roles,
+    skips: Sequence[Skip] = (),
 ) -> Batch:
-    """Take the columns in use, without padding. An empty row is not a row."""
-    cells = {c: list(map(str.strip, map(itemgetter(c), rows))) for c in roles.columns()}
-    if not all(cells[roles.text[0]]):
-        filled = list(map(is_filled, rows))
-        lines = list(compress(lines, filled))
-        cells = {column: list(compress(values, filled)) for column, values in cells.items()}
-    return Batch(lines, {column: Cells.of(values) for column, values in cells.items()}, skips)
+    """Columns of any values as text. A row with a list of labels is skipped."""
+    cells = {column: cells_of(values) for column, values in columns.items()}
+    labels = () if roles.label is None else columns[roles.label]
+    if several := [row for row, cell in enumerate(labels) if type(cell) is list and len(cell) > 1]:
+        skips = [*skips, *(Skip("", lines[row], "has several labels") for row in several)]
+        kept = np.delete(np.arange(len(lines)), several)
+        return Batch(np.array(lines)[kept], {c: own[kept] for c, own in cells.items()}, skips)
+    return Batch(lines, cells, skips)
+
+
+def batch_of_rows(rows: Sequence[NumberedRow], roles: Roles) -> Batch:
+    columns = {column: [row[column] for _, row in rows] for column in roles.columns()}
+    return batch_of([line for line, _ in rows], columns, roles)
+
+
+def cells_of(values: Sequence[Any]) -> Cells:
+    return Cells.of(list(map(as_text, values))).stripped()
+
+
+def as_text(value: Any, depth: int = 0) -> str:
+    """A cell as a person would have typed it: 1.0 is 1, and a missing value is empty."""
+    if isinstance(value, str):
+        text = value if value.isascii() and "\0" not in value else _BROKEN.sub("\ufffd", value)
+        return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    if value is None or value != value:
+        return ""
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    if isinstance(value, bytes):
+        return as_text(value.decode(errors="replace"))
+    if isinstance(value, list) and depth < _DEEPEST:
+        return " ".join(filter(None, (as_text(item, depth + 1) for item in value)))
+    return "" if isinstance(value, dict | list) else str(value)
 
 
 def is_filled(row: Row) -> bool:
@@ -66,20 +104,40 @@ def is_filled(row: Row) -> bool:
 
 
 @dataclass
+class Position:
+    """How much of an input has been read."""
+
+    done: int = 0
+    total: int | None = None
+    unit: str = "B"
+
+    def step(self, stage: str) -> Step:
+        return Step(stage, self.done, self.total, self.unit)
+
+
+@dataclass
 class Table:
-    """An open input. `read` may be called once; `sample` holds its first rows at `lines`."""
+    """An open input. `read` may be called once."""
 
     format: str
-    width: int
     header: Row | None
-    sample: list[Row]
-    lines: Sequence[int]
+    first_rows: Sequence[NumberedRow]
     read: Callable[[Roles], Iterator[Batch]]
-    complete: bool  # whether the sample is the whole table
+    complete: bool  # whether the first rows are the whole table
     roles: Roles | None = None  # where the format itself settles them
     is_guess: bool = False  # whether only the lack of another format speaks for this one
     warnings: list[str] = field(default_factory=list)
     path: str = ""
+    position: Position = field(default_factory=Position)
+
+    @cached_property
+    def sample(self) -> list[Row]:
+        """The first rows as text."""
+        return [list(map(as_text, row)) for _, row in self.first_rows]
+
+    @property
+    def width(self) -> int:
+        return len(self.first_rows[0][1])
 
     @property
     def names(self) -> list[str]:

@@ -7,9 +7,9 @@ from itertools import chain
 from pathlib import Path
 
 from ngram_engine.datasets.collect.collection import TEST, TRAIN, Collection
-from ngram_engine.datasets.collect.spool import TextSpool
+from ngram_engine.datasets.collect.spool import Spool
 from ngram_engine.datasets.names import UNSAFE_IN_FILE, UNSAFE_IN_LABEL, Namer, unescape
-from ngram_engine.datasets.read.dataset_folder import GOLD, NAMES
+from ngram_engine.datasets.read.folders import GOLD, NAMES
 from ngram_engine.datasets.tables.spreadsheet_safe import write_csv
 from ngram_engine.datasets.write.destination import MANIFEST
 from ngram_engine.runtime.parallel import map_parts
@@ -21,22 +21,24 @@ _PART_BYTES = 1 << 19
 Files = list[tuple[str, bytes]]
 
 
-def write_folder(collection: Collection, folder: Path, seed: int, progress: Progress) -> None:
+def write_folder(
+    collection: Collection, spool: Spool, folder: Path, seed: int, progress: Progress
+) -> None:
     """Fill a folder that does not exist yet."""
-    entries = collection.entries
+    facts = collection.facts
     train, test = collection.on(TRAIN), collection.on(TEST)
     # Neither an author's name nor a place in the input may hint at a test file's label.
     random.Random(f"test names {seed}").shuffle(test)
     test_names = {d: f"{n}.txt" for d, n in zip(test, _numbers(len(test)), strict=True)}
     name_label = Namer(UNSAFE_IN_LABEL)
-    folders = {label: name_label(label) for label in sorted({entries[d].label for d in train})}
+    folders = {label: name_label(label) for label in sorted({facts[d].label for d in train})}
     for path in ("test", *(f"train/{name}" for name in folders.values())):
         (folder / path).mkdir(parents=True)
 
     def paths() -> Iterator[tuple[int, str]]:
         namers = {label: Namer(UNSAFE_IN_FILE) for label in folders}
         numbers = _numbers(len(train))
-        for document, (label, _, name, _, _) in enumerate(entries):
+        for document, (label, _, name, _, _) in enumerate(facts):
             if document in test_names:
                 yield document, f"test/{test_names[document]}"
             elif collection.sides[document] == TRAIN:
@@ -49,18 +51,18 @@ def write_folder(collection: Collection, folder: Path, seed: int, progress: Prog
         for done, (document, path) in enumerate(paths()):
             if done % 64 == 0:
                 progress(Step("Writing", done, len(train) + len(test), "files"))
-            if entries[document].name:
-                names.append((path, entries[document].name))
+            if facts[document].name:
+                names.append((path, facts[document].name))
             manifest.write(path + "\n")
             yield document, f"{root}/{path}"
 
     root = str(folder)
     # Making files is the system's work, which threads can share.
     with open(folder / MANIFEST, "w", encoding="utf-8") as manifest:
-        for _ in map_parts(_write_all, _small_files(collection.spool, files())):
+        for _ in map_parts(_write_all, _small_files(spool, files())):
             pass
-    if all(entries[document].label for document in test):
-        write_csv(folder / GOLD, ((name, entries[d].label) for d, name in test_names.items()))
+    if all(facts[document].label for document in test):
+        write_csv(folder / GOLD, ((name, facts[d].label) for d, name in test_names.items()))
     if names:
         write_csv(folder / NAMES, sorted(names), header=("path", "name"))
 
@@ -70,7 +72,7 @@ def _numbers(total: int) -> Iterator[str]:
     return (str(number).zfill(len(str(total))) for number in range(1, total + 1))
 
 
-def _small_files(spool: TextSpool, files: Iterable[tuple[int, str]]) -> Iterator[Files]:
+def _small_files(spool: Spool, files: Iterable[tuple[int, str]]) -> Iterator[Files]:
     """Small documents, some at a time. A large one is written at once, never being held whole."""
     part: Files = []
     size = 0

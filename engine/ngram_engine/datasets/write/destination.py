@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ngram_engine.datasets.names import nfc
-from ngram_engine.datasets.read.dataset_folder import GOLD, NAMES
+from ngram_engine.datasets.read.folders import GOLD, NAMES
 from ngram_engine.datasets.read.pairs import read_pairs
 from ngram_engine.runtime.errors import NgramError, blaming
 from ngram_engine.runtime.wording import Phrase, Setting, some
@@ -106,7 +106,7 @@ def _accounted_for(dataset: Path, held: set[str]) -> set[str]:
 
 
 @contextmanager
-def workspace(output: Path) -> Iterator[Path]:
+def scratch_folder(output: Path) -> Iterator[Path]:
     """A scratch folder on the same disk as `output`, which leaves no trace."""
     target = Path(os.path.realpath(output))
     with blaming(output):

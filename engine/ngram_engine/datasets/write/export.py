@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ngram_engine.datasets.collect.collection import DROPPED, TEST, Collection
+from ngram_engine.datasets.collect.spool import Spool
 from ngram_engine.datasets.names import escape
 from ngram_engine.datasets.read.fasttext import PREFIX, UNSAFE
 from ngram_engine.datasets.tables.spreadsheet_safe import (
@@ -105,7 +106,9 @@ def check_files(exporter: Exporter, output: Path, inputs: list[str], *, replace:
             raise NgramError("this file exists.", remedy, path=path, setting="replace")
 
 
-def export(collection: Collection, exporter: Exporter, output: Path, progress: Progress) -> None:
+def export(
+    collection: Collection, spool: Spool, exporter: Exporter, output: Path, progress: Progress
+) -> None:
     """Write a line, or a record, for each document."""
     apart = not exporter.holds_split and TEST in collection.sides
     if apart and is_standard_output(output):
@@ -119,15 +122,15 @@ def export(collection: Collection, exporter: Exporter, output: Path, progress: P
         train = stack.enter_context(output_file(output))
         test = stack.enter_context(output_file(held_out_path(output))) if apart else train
         train.write(exporter.header.encode())
-        for document, (entry, side) in enumerate(
-            zip(collection.entries, collection.sides, strict=True)
+        for document, (facts, side) in enumerate(
+            zip(collection.facts, collection.sides, strict=True)
         ):
             if document % 256 == 0:
-                progress(Step("Writing", document, len(collection.entries), "documents"))
+                progress(Step("Writing", document, len(collection.facts), "documents"))
             if side != DROPPED:
                 split, file = ("test", test) if side == TEST else ("train", train)
-                name, text = entry.name or str(document + 1), collection.spool.text(document)
-                file.write(exporter.line(split, name, entry.label, text).encode(errors="replace"))
+                name, text = facts.name or str(document + 1), spool.text(document)
+                file.write(exporter.line(split, name, facts.label, text).encode(errors="replace"))
     if replaces_a_pair and not apart:
         held_out_path(output).unlink(missing_ok=True)  # its lines may now be among the others
     if apart:

@@ -12,6 +12,7 @@ from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.kinds.contents import (
     binary_type,
     is_arpa,
+    is_fasttext,
     is_json,
     is_token_stream,
     text_type,
@@ -27,6 +28,7 @@ __all__ = [
     "is_arpa",
     "is_classifier",
     "is_clutter",
+    "is_fasttext",
     "is_json",
     "is_model",
     "is_token_stream",

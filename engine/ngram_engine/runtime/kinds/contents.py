@@ -14,6 +14,8 @@ _ARPA_HEADER = re.compile(r"\\data\\\s+ngram\s+1\s*=")
 _ARPA_COMMENTS = re.compile(r"(?:\s|#[^\n]*\n|[iq]ARPA\s)*+")
 _STREAM_START = re.compile(r"\s*<s>[ \t\r]*(\n|\Z)")
 _JSON_START = re.compile(r'\s*(?:\[\s*)?(?:\{\s*"[^"\n]*"\s*:|\[\s*")')
+_FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__")
+_FASTTEXT_FIELD = re.compile(r"__label__[^\s,;|]*[,;|](?!\s)")
 _HTML_START = re.compile(r"\s*<(?:!doctype html|html[\s>])", re.IGNORECASE)
 _INTERPRETER = re.compile(r"#! ?/\S*?([a-z]+)[\d.]*(?:\s|$)")
 _FEWEST_ROWS = 5  # to tell a table from prose that happens to have even commas
@@ -67,7 +69,7 @@ def text_type(head: bytes, path: str | Path) -> FileType:
         return FileType(Kind.SOURCE, script[1], "a script")
     if is_json(start):
         return TYPES["json"]
-    if start.lstrip().startswith("__label__") or named is TYPES["fasttext"]:
+    if is_fasttext(start) or named is TYPES["fasttext"]:
         return TYPES["fasttext"]
     lines = [line for line in start.splitlines()[:-1] if line.strip()]  # the last may be cut
     if named.kind is Kind.TABLE or _mostly_hold_a_tab(lines) or _have_even_separators(lines):
@@ -98,6 +100,13 @@ def is_token_stream(start: str) -> bool:
 def is_json(start: str) -> bool:
     """Whether a text that starts like this is JSON records."""
     return bool(_JSON_START.match(start))
+
+
+def is_fasttext(start: str) -> bool:
+    """Whether most lines have a `__label__` that is not just the first field of a table."""
+    lines = [line for line in start.split("\n", 50)[:50] if line.strip()]
+    labelled = [line for line in lines if _FASTTEXT_LABEL.search(line)]
+    return 2 * len(labelled) >= len(lines) and not all(map(_FASTTEXT_FIELD.match, labelled))
 
 
 def _mostly_hold_a_tab(lines: list[str]) -> bool:

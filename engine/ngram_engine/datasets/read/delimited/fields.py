@@ -40,7 +40,8 @@ def cut_fields(block: str, line: int, dialect: Dialect) -> tuple[Fields, int, st
     quoted = dialect.quotes and '"' in block
     if not dialect.separator.isascii() or (quoted and dialect.padded):
         return None
-    data = block.encode(errors="surrogatepass") + b"\n"[block.endswith("\n") :] + PADDING
+    ending = PADDING if block.endswith("\n") else b"\n" + PADDING
+    data = block.encode(errors="surrogatepass") + ending
     array = np.frombuffer(data, np.uint8)
     is_mark = (array == ord(dialect.separator)) | (array == _LINE_END)
     marks = np.flatnonzero(is_mark | (array == _QUOTE) if quoted else is_mark)

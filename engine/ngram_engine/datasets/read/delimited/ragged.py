@@ -28,7 +28,7 @@ def _full_header(written: Row, rows: list[Row]) -> Row:
     if len(rows) < 2 or any(len(row) != len(header) + 1 or row[-1][0] == " " for row in rows):
         return header
     numbers = {row[0] for row in rows if row[0].isdigit()}
-    names_ids = "id" in words(header[0]) or meaning(header[0])[0] == "author"
+    names_ids = "id" in words(header[0]) or meaning(header[0]).role == "author"
     if len(numbers) == len(rows) and not names_ids:
         return ["", *header]  # R numbers its rows, without a heading
     return [*header, ""] if len(written) > len(header) else header

@@ -61,7 +61,7 @@ def _is_by_label(fields: dict[str, Any]) -> bool:
         sentences = {cell for cell in cells if isinstance(cell, str) and " " in cell}
         return 2 * len(sentences) > len(cells)
 
-    names_a_text_column = any(meaning(name)[0] == "text" for name in fields)
+    names_a_text_column = any(meaning(name).role == "text" for name in fields)
     return (
         len(fields) > 1 and not names_a_text_column and all(map(is_running_text, fields.values()))
     )

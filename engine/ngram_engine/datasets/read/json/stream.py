@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from ngram_engine.datasets.read.json.layouts import on_side, unpacked
-from ngram_engine.datasets.read.opened import OpenedInput
-from ngram_engine.text.files import MAX_LINE, split_lines
+from ngram_engine.datasets.read.opened import OpenedInput, filled_lines
+from ngram_engine.text.files import MAX_LINE
 
 BROKEN = object()  # in place of a line that is not JSON
 Record = tuple[int, Any]  # its line, and its value
@@ -22,7 +22,7 @@ def json_records(source: OpenedInput) -> Iterator[Record]:
     one_a_line = len(whole) > 1 and first_lines[0].strip() != "["
     document = re.match(r"\s*(?:\[\s*[\[{]|\{\s*\n)", source.start) or first_lines == whole
     if one_a_line or (source.named_format == "jsonl" and not document):
-        return _lines(source)
+        return ((n, _parse(line)) for lines in filled_lines(source.blocks()) for n, line in lines)
     return _Scanner(source).records()
 
 
@@ -40,14 +40,6 @@ def _parse(line: str) -> Any:
     except (ValueError, RecursionError):
         return BROKEN
     return value if line[end:] in ("", ",") else BROKEN
-
-
-def _lines(source: OpenedInput) -> Iterator[Record]:
-    first = 1
-    for block in source.blocks():
-        lines = split_lines(block)
-        yield from ((n, _parse(line)) for n, line in enumerate(lines, first) if line.strip())
-        first += len(lines)
 
 
 class _Scanner:

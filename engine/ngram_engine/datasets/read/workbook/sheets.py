@@ -7,7 +7,6 @@ not tell which cells of an OpenDocument sheet are merged.
 import re
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
 from typing import Any, BinaryIO, NamedTuple
 from xml.parsers import expat
 
@@ -74,8 +73,14 @@ class Workbook:
             merges = [Merge(left, top, end[0]) for (top, left), end in sheet.merged_cell_ranges]
         else:
             merges = known.get(name, [])
-        rows = partial(_numbered_rows, sheet)
-        return Sheet(name, sheet.height, sheet.width, rows, merges, sheet.start[1])
+        return Sheet(
+            name,
+            sheet.height,
+            sheet.width,
+            lambda: enumerate(sheet.iter_rows()),
+            merges,
+            sheet.start[1],
+        )
 
     def _sparse_sheet(self, name: str) -> Sheet:
         """Through openpyxl, which is ten times slower but holds only the cells that exist."""
@@ -103,10 +108,6 @@ class Workbook:
             return ((index, list(map(row.get, used))) for index, row in rows.items())
 
         return Sheet(name, len(rows), len(used), filled, merges)
-
-
-def _numbered_rows(sheet: Any) -> Iterator[tuple[int, Sequence[Any]]]:
-    return enumerate(sheet.iter_rows())
 
 
 def _number(column: bytes) -> int:

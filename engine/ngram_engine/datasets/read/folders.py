@@ -1,19 +1,21 @@
-"""Reading a dataset folder: train/LABEL/FILE, test/FILE and goldtest.csv."""
+"""What a folder of data holds: train/LABEL/FILE, test/FILE and goldtest.csv, or the like."""
 
 import os
+import string
 from collections.abc import Iterator
 from pathlib import Path
 
-from ngram_engine.datasets.documents import Dataset, Document, Skip
 from ngram_engine.datasets.names import nfc, unescape
 from ngram_engine.datasets.read.pairs import read_pairs
+from ngram_engine.runtime.compression import split_compression
 from ngram_engine.runtime.errors import NgramError, blaming
-from ngram_engine.runtime.kinds import is_clutter
-from ngram_engine.runtime.progress import Progress, Step, silent
-from ngram_engine.text.files import list_files, read_text
+from ngram_engine.runtime.kinds import Kind, is_clutter, type_by_name
+from ngram_engine.text.files import list_files
 
 GOLD = "goldtest.csv"
 NAMES = "names.csv"  # path,name: the author or label that each path stands for
+_MOST_LABEL_FILES = 1000
+_ABOUT_THE_DATA = ("readme", "license", "licence")
 LOOSE_FILE = "not in a label's folder"
 
 
@@ -78,27 +80,22 @@ def name_within(folder: Path, file: str) -> str:
     return file.removeprefix(f"{folder}{os.sep}").replace(os.sep, "/")
 
 
-def held_out_files(dataset: Path) -> tuple[list[tuple[str, str, str | None]], Path | None]:
-    """Each test file's path, name and label, and the gold file if the labels are in one."""
-    folder, gold = child(dataset, "test"), child(dataset, GOLD)
-    if folder is None or not folder.is_dir():
-        return [], None
-    files = [(file, None) for file in list_files(folder)] if gold else labelled_files(folder)
-    return [(file, name_within(folder, file), label) for file, label in files], gold
+def label_files(folder: Path) -> dict[str, str]:
+    """File -> label, if the folder holds only text files that seem to be named for labels."""
+    files = [entry for entry in entries(folder) if entry.stem.lower() not in _ABOUT_THE_DATA]
+    if not 1 < len(files) <= _MOST_LABEL_FILES:
+        return {}
+    if not all(file.is_file() and type_by_name(file).kind is Kind.TEXT for file in files):
+        return {}
+    labels = labels_in_names(files)
+    unnumbered = {label.strip(string.digits) for label in labels.values()}
+    are_numbered = len(unnumbered) < len(files) / 2 + 1
+    return {} if are_numbered else labels
 
 
-def read_dataset(path: Path, encoding: str = "utf-8", progress: Progress = silent) -> Dataset:
-    """Every document as it is on disk, empty ones included. The gold file is not opened."""
-    folder = child(path, "train") or path / "train"
-    found = list(labelled_files(folder))
-    train = [(file, name_within(folder, file), label) for file, label in found if label]
-    if not train:
-        raise NgramError("its label folders hold no files.", "Add train/LABEL/FILE.", path=folder)
-    test, gold = held_out_files(path)
-    documents = []
-    for done, (file, name, label) in enumerate(train + test):
-        if done % 64 == 0:
-            progress(Step("Reading", done, len(train) + len(test), "files"))
-        documents.append(Document(name, read_text(file, encoding), label))
-    skipped = [Skip(file, 1, LOOSE_FILE) for file, label in found if not label]
-    return Dataset(documents[: len(train)], documents[len(train) :], gold, [], skipped, encoding)
+def labels_in_names(files: list[Path]) -> dict[str, str]:
+    """The names less their endings, or the endings if only those differ: `reviews.pos`."""
+    names = [Path(split_compression(file)[0]) for file in files]
+    by_ending = len({name.stem for name in names}) == 1 < len(names)
+    labels = (name.suffix[1:] if by_ending else name.stem for name in names)
+    return {str(file): nfc(label) for file, label in zip(files, labels, strict=True)}

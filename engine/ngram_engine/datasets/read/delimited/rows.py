@@ -1,4 +1,4 @@
-"""Cutting delimited text into records, without letting a stray quotation mark merge two."""
+"""Cutting delimited text into rows, without letting a stray quotation mark merge two."""
 
 import csv
 import io
@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice
 
 from ngram_engine.datasets.read.delimited.dialect import ENCLOSED, Dialect
 from ngram_engine.datasets.read.delimited.fields import Fields, cut_fields
@@ -15,28 +15,24 @@ from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.wording import Phrase, Setting
 from ngram_engine.text.files import MAX_LINE, split_lines
 
-Records = tuple[Sequence[int], list[Row]]  # the line on which each begins, and its fields
+Rows = tuple[Sequence[int], list[Row]]  # the line on which each begins, and its fields
 _LONG = 1000  # lines
 
 
-def first_records(head: str, dialect: Dialect, limit: int, is_all: bool) -> Records:
-    """Up to `limit` records of a file's head, for a first look. Doubts are left for later."""
+def first_rows(
+    head: str, dialect: Dialect, limit: int | None, is_all: bool
+) -> list[tuple[int, Row]]:
+    """Up to `limit` numbered rows of a file's head, for a first look. Doubts are left for later."""
     lines = _with_ends(head)
     if not is_all and dialect.quotes and head.count('"') % 2:
         lines.append('"\n')  # the head ends within a field
     blocks = ("".join(lines[start : start + 200]) for start in range(0, len(lines), 200))
-    numbers: list[int] = []
-    rows: list[Row] = []
-    reader = RecordReader(blocks, replace(dialect, path=""))
-    for some_numbers, some_rows in chain.from_iterable(map(reader.records, reader.blocks)):
-        numbers += some_numbers
-        rows += some_rows
-        if len(rows) >= limit:
-            break
-    return numbers[:limit], rows[:limit]
+    reader = RowReader(blocks, replace(dialect, path=""))
+    found = chain.from_iterable(map(reader.rows, reader.blocks))
+    return list(islice((pair for some in found for pair in zip(*some, strict=True)), limit))
 
 
-class RecordReader:
+class RowReader:
     """Reads a text that comes in blocks of whole lines. `line` is the next one's number."""
 
     def __init__(self, blocks: Iterator[str], dialect: Dialect) -> None:
@@ -48,7 +44,7 @@ class RecordReader:
         self._dialect = dialect
 
     def fields(self) -> Iterator[Fields]:
-        """All records: a block at once where that is sure to be right, or else one by one."""
+        """All rows: a block at once where that is sure to be right, or else one by one."""
         unfinished = ""
         while block := unfinished + next(self.blocks, ""):
             if cut := cut_fields(block, self.line, self._dialect):
@@ -56,21 +52,21 @@ class RecordReader:
                 yield fields
                 continue
             unfinished = ""
-            for lines, rows in self.records(block):
+            for lines, rows in self.rows(block):
                 yield Fields.of(lines, rows, self._dialect.separator)
 
-    def records(self, block: str) -> Iterator[Records]:
-        """The block's records, and those of further blocks that a quoted field runs into."""
+    def rows(self, block: str) -> Iterator[Rows]:
+        """The block's rows, and those of further blocks that a quoted field runs into."""
         if not self._dialect.quotes or '"' not in block:
             rows = [line.split(self._dialect.separator) for line in split_lines(block)]
             yield self._take(len(rows)), rows
             return
         lines = _with_ends(block)
         while lines:
-            records, used = _quoted_records(lines, self.line, self.blocks, self._dialect)
+            found, used = _quoted_rows(lines, self.line, self.blocks, self._dialect)
             self._take(used)
             del lines[:used]
-            yield records
+            yield found
 
     def _take(self, lines: int) -> range:
         self.line += lines
@@ -85,10 +81,10 @@ def _with_ends(block: str) -> list[str]:
     return io.StringIO(block).readlines()
 
 
-def _quoted_records(
+def _quoted_rows(
     lines: list[str], first: int, blocks: Iterator[str], dialect: Dialect
-) -> tuple[Records, int]:
-    """The records that begin in `lines`, and the lines they take. An open field extends `lines`."""
+) -> tuple[Rows, int]:
+    """The rows that begin in `lines`, and the lines they take. An open field extends `lines`."""
     numbers: list[int] = []
     rows: list[Row] = []
     at, stop = 0, len(lines)
@@ -137,7 +133,7 @@ def _all_rows(lines: list[str], dialect: Dialect) -> bool:
 
 
 def _swallows(lines: list[str], number: int, dialect: Dialect) -> bool:
-    """Whether a record of several lines is really several rows, between two stray marks."""
+    """Whether a field of several lines is really several rows, between two stray marks."""
     if dialect.trusted or not _all_rows(lines, dialect):
         return False
     strange = len(dialect.repeated) > 1 and not any(map(dialect.has_label, lines[1:]))

@@ -1,0 +1,147 @@
+"""JSON Lines and JSON arrays. A nested field is a column with a dotted name."""
+
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import Any
+
+from ngram_engine.datasets.documents import Skip
+from ngram_engine.datasets.infer.header import find_layout
+from ngram_engine.datasets.infer.headings import key
+from ngram_engine.datasets.infer.profiles import Profile
+from ngram_engine.datasets.names import nfc
+from ngram_engine.datasets.read.json.stream import BROKEN, Record, json_records
+from ngram_engine.datasets.read.opened import OpenedInput
+from ngram_engine.datasets.tables.table import (
+    BATCH_ROWS,
+    LATE_SPLIT,
+    SAMPLE_ROWS,
+    Batch,
+    Roles,
+    Table,
+    as_text,
+    batch_of,
+)
+
+FieldPath = tuple[str | int | None, ...]  # None stands for each item of a list
+_DEEPEST = 8
+_WIDEST = 1000
+_BATCH_CHARACTERS = 1 << 20
+
+
+def read(source: OpenedInput) -> Table:
+    records = json_records(source)
+    first = _take(records, source, SAMPLE_ROWS)
+    # Where records share a line, its number would not tell them apart.
+    if numbered := len({line for line, _ in first}) < len(first):
+        first = list(enumerate((value for _, value in first), 1))
+        records = enumerate((value for _, value in records), len(first) + 1)
+    complete = not (more := list(islice(records, 1)))
+    found = [(line, value) for line, value in first if isinstance(value, dict | list)]
+    if first and not found:
+        raise source.error("this holds no JSON objects.", "Check its format.", first[0][0])
+
+    # Keys that differ only in case or padding are one column.
+    spellings: dict[str, list[FieldPath]] = {}
+    for path in islice(
+        dict.fromkeys(path for _, value in found for path in _paths(value)), _WIDEST
+    ):
+        spellings.setdefault(key(_name(path)), []).append(path)
+    columns = list(spellings.values())
+    values = [value for _, value in found]
+    cells = zip(*(_column(values, paths) for paths in columns), strict=True)
+    rows = list(zip([line for line, _ in found], cells, strict=False))
+    header: list[str] | None = [_name(paths[0]) for paths in columns]
+    if found and isinstance(first[0][1], list):  # rows as arrays: the first may be a header
+        texts = [(line, list(map(as_text, row))) for line, row in rows]
+        header, start, _ = find_layout(texts, source.options)
+        first, rows = first[start:], rows[start:]
+
+    def batches(roles: Roles) -> Iterator[Batch]:
+        late_split = _LateSplit(values)
+        rest = iter(lambda: _take(records, source, BATCH_ROWS), [])
+        for batch in chain([first + more], rest):
+            good = [pair for pair in batch if isinstance(pair[1], dict | list)]
+            skips = [
+                Skip("", line, "not valid JSON" if value is BROKEN else "not a JSON object")
+                for line, value in batch
+                if not isinstance(value, dict | list)
+            ]
+            lines, objects = [line for line, _ in good], [value for _, value in good]
+            cells = {column: _column(objects, columns[column]) for column in roles.columns()}
+            if roles.split is None and (sides := late_split.of(objects)):
+                cells[LATE_SPLIT] = sides
+            yield batch_of(lines, cells, roles, skips)
+
+    name = "JSON, with records numbered in place of lines" if numbered else "JSON"
+    return Table(name, header, rows, batches, complete)
+
+
+class _LateSplit:
+    """Watches for a key that the first records lack, and that says `train` or `test`."""
+
+    def __init__(self, first: list[Any]) -> None:
+        self._seen = _keys(first)
+        self._found: list[FieldPath] = []
+
+    def of(self, records: list[Any]) -> list[Any] | None:
+        new = _keys(records) - self._seen
+        self._seen |= new
+        for name in sorted(new)[:_WIDEST] if not self._found else ():
+            holder = next(r for r in records if isinstance(r, dict) and name in r)
+            for path in _paths(holder[name], (name,)):
+                if Profile(list(map(as_text, _follow(records, path)))).is_only_split:
+                    self._found = [path]
+        return _column(records, self._found) if self._found else None
+
+
+def _keys(records: list[Any]) -> set[str]:
+    return set().union(*(record for record in records if type(record) is dict))
+
+
+def _take(records: Iterator[Record], source: OpenedInput, limit: int) -> list[Record]:
+    """The next records, fewer if they are long."""
+    taken: list[Record] = []
+    stop = source.position.done + _BATCH_CHARACTERS
+    while len(taken) < limit and (source.position.done <= stop or not taken):
+        if not (some := list(islice(records, 16))):
+            break
+        taken += some
+    return taken
+
+
+def _paths(value: Any, path: FieldPath = ()) -> Iterator[FieldPath]:
+    """The way to every plain value. A list of objects has the fields of its first."""
+    if isinstance(value, dict) and len(path) < _DEEPEST:
+        for name, inner in value.items():
+            yield from _paths(inner, (*path, name))
+    elif isinstance(value, list) and not path:
+        for index, inner in enumerate(value):
+            yield from _paths(inner, (index,))
+    elif isinstance(value, list) and value and isinstance(value[0], dict) and len(path) < _DEEPEST:
+        yield from _paths(value[0], (*path, None))
+    else:
+        yield path
+
+
+def _name(path: FieldPath) -> str:
+    return nfc(".".join(as_text(step).strip() for step in path if step is not None))
+
+
+def _column(records: list[Any], spellings: list[FieldPath]) -> list[Any]:
+    cells = _follow(records, spellings[0])
+    if len(spellings) > 1:
+        others = _column(records, spellings[1:])
+        return [other if cell is None else cell for cell, other in zip(cells, others, strict=True)]
+    return cells
+
+
+def _follow(values: list[Any], path: FieldPath) -> list[Any]:
+    """What each value holds at a path, or None."""
+    for done, step in enumerate(path, 1):
+        if step is None:
+            return [_follow(v, path[done:]) if type(v) is list else None for v in values]
+        if isinstance(step, str):
+            values = [v.get(step) if type(v) is dict else None for v in values]
+        else:
+            values = [v[step] if type(v) is list and step < len(v) else None for v in values]
+    return values

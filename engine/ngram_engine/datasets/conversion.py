@@ -10,11 +10,11 @@ import numpy as np
 from ngram_engine.datasets.collect.checks import SharedText, shared_texts, split_warnings
 from ngram_engine.datasets.collect.collecting import DataPaths, collect, find_data
 from ngram_engine.datasets.collect.collection import DROPPED, TEST, TRAIN, Collection
-from ngram_engine.datasets.collect.split import check_fraction, hold_out, stratified_split
+from ngram_engine.datasets.collect.split import hold_out, stratified_split
 from ngram_engine.datasets.collect.spool import Spool
 from ngram_engine.datasets.documents import Skip
 from ngram_engine.datasets.infer.labels import case_warnings
-from ngram_engine.datasets.options import DEFAULTS, TableOptions
+from ngram_engine.datasets.options import DEFAULTS, SPLIT_SEED, TEST_FRACTION, TableOptions
 from ngram_engine.datasets.read.folders import is_dataset
 from ngram_engine.datasets.write.dataset_folder import write_folder
 from ngram_engine.datasets.write.destination import (
@@ -67,7 +67,7 @@ def convert(
     options: TableOptions = DEFAULTS,
     *,
     test_fraction: float | None = None,
-    seed: int = 0,
+    seed: int = SPLIT_SEED.default,
     replace: bool = False,
     to: str | None = None,
     progress: Progress = silent,
@@ -82,7 +82,7 @@ def convert(
         ending = TYPES[exporter.format].endings.split()[0] if exporter else ""
         output = f"{default_output(train)}{ending}"
     output = Path(output)
-    check_fraction(test_fraction or 0)
+    TEST_FRACTION.check(test_fraction)
     data = _raw_twitter() if train is None else find_data(train, test)
     inputs = list(filter(None, [data.train, data.test]))
     grouped = train is None or bool(options.group)

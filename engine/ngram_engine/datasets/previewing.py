@@ -30,6 +30,7 @@ class Preview:
     labels: Counter[str]
     sampled: int
     problem: str | None
+    is_grouped: bool  # whether the author's rows are joined, or the author is only known
 
     def role_of(self, column: int) -> str:
         """`text`, `label`, `author`, `split` or an empty string."""
@@ -69,4 +70,5 @@ def preview(path: str | Path, options: TableOptions = DEFAULTS, rows: int = 50) 
         Counter(clean_label(label, options) for label in written if label),
         len(table.sample),
         problem,
+        is_grouped=bool(options.group),
     )

@@ -51,8 +51,8 @@ async def test_roles_change_by_keyboard_and_a_dataset_is_replaced_only_on_reques
 async def test_rows_are_joined_by_author_only_on_request():
     async with using() as user:
         await user.press("3")
-        await user.sees("author [AUTHOR]")
+        await user.sees("author [author?]")
         await user.press("right", "l")
         assert not user.tab.form.values["group"]
         await user.press("left", "a")
-        await user.sees("a document for each author")
+        await user.sees("a document for each author", "author [AUTHOR]")

@@ -5,13 +5,12 @@ from typing import TYPE_CHECKING
 from rich.console import Group
 from rich.text import Text
 
-from ngram_engine.runtime.wording import joined, shorten
+from ngram_engine.runtime import joined, shorten
 from ngram_tui.views.plain import plain
 from ngram_tui.views.tables import Column, Grid, facts
 
 if TYPE_CHECKING:
-    from ngram_engine.datasets.conversion import Conversion
-    from ngram_engine.datasets.previewing import Preview
+    from ngram_engine.datasets import Conversion, Preview
 
 _BAR = 30  # cells
 
@@ -19,10 +18,9 @@ _BAR = 30  # cells
 def preview_grid(preview: "Preview", cell_width: int = 60) -> Grid:
     """The first rows, each heading followed by its column's role."""
     roles = list(map(preview.role_of, range(len(preview.names))))
-    titles = (
-        f"{name} [{role.upper()}]" if role else name
-        for name, role in zip(preview.names, roles, strict=True)
-    )
+    # An author who is only proposed keeps the split honest, but their rows are not joined.
+    tags = ["author?" if r == "author" and not preview.is_grouped else r.upper() for r in roles]
+    titles = (f"{n} [{tag}]" if tag else n for n, tag in zip(preview.names, tags, strict=True))
     rows = [
         [
             line,

@@ -5,20 +5,11 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from unicodedata import normalize
 
-from ngram_engine.runtime.errors import NgramError
+from ngram_engine.datasets.options import TEST_FRACTION
 from ngram_engine.runtime.progress import Progress, Step, silent
 
 Split = tuple[list[int], list[int]]
 _STRIDE = 1 << 16  # items between chances to cancel
-
-
-def check_fraction(fraction: float) -> None:
-    if not 0 <= fraction < 1:
-        raise NgramError(
-            f"the test fraction is {fraction}.",
-            "Give one from 0 to below 1, such as 0.2.",
-            setting="test_fraction",
-        )
 
 
 def stratified_split(
@@ -32,7 +23,7 @@ def stratified_split(
 
     A group stays on one side, and every label keeps an item for training.
     """
-    check_fraction(fraction)
+    TEST_FRACTION.check(fraction)
     members: dict[Hashable, list[int]] = defaultdict(list)
     for item, group in enumerate(range(len(labels)) if groups is None else groups):
         if item % _STRIDE == 0:

@@ -44,6 +44,15 @@ def is_dataset(path: str | Path) -> bool:
     return os.path.isdir(path) and has_folders(child(Path(path), "train"))
 
 
+def parts_read(data: str | Path) -> list[Path]:
+    """The files and folders that loading reads, for `check_output`. Results may lie beside them."""
+    if not has_folders(data := Path(data)):
+        return [data]
+    if is_dataset(data):
+        return list(filter(None, (child(data, name) for name in ("train", "test", GOLD, NAMES))))
+    return list(filter(Path.is_dir, entries(data)))
+
+
 def refuse_among_documents(output: str | Path, data: Path) -> None:
     """Stop before a result is saved where the next run would read it as a document."""
     if not has_folders(data):

@@ -1,7 +1,6 @@
-"""The commands behind the Convert tab."""
-
-from collections.abc import Callable
+"""The command behind the Convert tab."""
 
 from ngram_tui.commands.datasets.convert import convert
+from ngram_tui.usages.datasets import CONVERT
 
-COMMANDS: dict[str, Callable[..., None]] = {"convert": convert}
+COMMANDS = {CONVERT: convert}

@@ -11,27 +11,27 @@ from rich.console import Group
 from textual.binding import Binding, BindingType
 from textual.widgets import Input
 
-from ngram_engine.runtime.errors import NgramError
+from ngram_engine import datasets
+from ngram_engine.datasets import SPLIT_SEED, TEST_FRACTION, TableOptions
+from ngram_engine.runtime import NgramError
 from ngram_tui.jobs import Cancelled, Job, Runner
 from ngram_tui.paths import is_sample, shorten
 from ngram_tui.tabs.base import Command, Tab
-from ngram_tui.tabs.convert import settings
-from ngram_tui.tabs.table_settings import table_arguments, table_options
+from ngram_tui.usages.datasets import CONVERT, TABLE
 from ngram_tui.views import conversion as views
 from ngram_tui.views.plain import plain
 from ngram_tui.views.rows import LazyRows, first_columns
 from ngram_tui.views.tables import Column, Grid
 from ngram_tui.widgets.dialogs import Question
 from ngram_tui.widgets.form import Form
+from ngram_tui.widgets.form_values import FormPlan, FormValues
 from ngram_tui.widgets.grid_layout import Look
 from ngram_tui.widgets.grid_view import GridView
 from ngram_tui.widgets.guide import Advice
 from ngram_tui.widgets.pages import Page, Report
-from ngram_tui.widgets.settings import Values, command_line
 
 if TYPE_CHECKING:
-    from ngram_engine.datasets.conversion import Conversion
-    from ngram_engine.datasets.previewing import Preview
+    from ngram_engine.datasets import Conversion, Preview
 
 _PAUSE = 0.15  # seconds without typing, after which the preview is read again
 _ROWS = 200
@@ -55,7 +55,12 @@ class ConvertTab(Tab):
         "Turns labelled data into a dataset folder, or a dataset into a table. The preview shows "
         "the role of each column; choose a column with ← → and press a key to change it."
     )
-    ROWS, MORE = settings.ROWS, settings.MORE
+    FORM = FormPlan(
+        [CONVERT],
+        rows=[["train", "test"], ["output"]],
+        samples={"train": "posts.csv"},
+        own=[dataclasses.replace(TABLE, unset="")],
+    )
     COMMANDS = (
         Command("Ctrl+T", "take", "Take the dataset to the Classify tab", "Classify"),
         Command("t", "role('text')", "This column is text; several are joined"),
@@ -102,11 +107,10 @@ class ConvertTab(Tab):
             return
 
         def work(job: Job) -> tuple["Preview", Path]:
-            from ngram_engine.datasets.conversion import default_output
-            from ngram_engine.datasets.previewing import preview
-
             job.pause(pause)
-            return preview(path, table_options(values), _ROWS), default_output(path)
+            return datasets.preview(path, values.of(TableOptions), _ROWS), datasets.default_output(
+                path
+            )
 
         self._previewer.start(work, partial(self._show_preview, values), kernels=False)
 
@@ -119,7 +123,7 @@ class ConvertTab(Tab):
         elif not self.runner.job:
             self.status.say("")
 
-    def _show_preview(self, values: Values, found: tuple["Preview", Path]) -> None:
+    def _show_preview(self, values: FormValues, found: tuple["Preview", Path]) -> None:
         preview, output = found
         same = bool(self.preview and self.preview.path == preview.path)
         self.preview = preview
@@ -136,7 +140,7 @@ class ConvertTab(Tab):
         # A conversion of these very values has more to say than their preview.
         if not self.runner.job and not (self.conversion and self.ran.typed == values.typed):
             self.show_result("Preview")
-            self.status.say(_describe(preview, grouped=bool(values["group"])))
+            self.status.say(_describe(preview))
 
     def action_role(self, role: str) -> None:
         if not self.preview or not self._rows.column or not self._rows.is_on_screen:
@@ -149,20 +153,19 @@ class ConvertTab(Tab):
             self.form.edit(name, value or "")
         self._read_preview()
 
-    def run(self, values: Values, *, replace: bool = False) -> None:
+    def run(self, values: FormValues, *, replace: bool = False) -> None:
         source, test, output = values.required("train"), values.path("test"), values.path("output")
-        fraction = values.number("test_fraction") if values["test_fraction"] else None
-        seed, options = values.whole("seed"), table_options(values)
+        fraction, seed, options = values[TEST_FRACTION], values[SPLIT_SEED], values.of(TableOptions)
         if output and is_sample(output):
-            raise NgramError("the bundled samples are read-only. Choose another.", setting="output")
+            raise NgramError(
+                "the bundled samples are read-only.", "Choose another.", setting="output"
+            )
         if not output and is_sample(source):
             output, replace = self.scratch() / source.stem, True
 
         def work(job: Job) -> "Conversion":
-            from ngram_engine.datasets.conversion import convert
-
             try:
-                return convert(
+                return datasets.convert(
                     source, test, output, options,
                     test_fraction=fraction, seed=seed, replace=replace, progress=job,
                 )  # fmt: skip
@@ -173,15 +176,12 @@ class ConvertTab(Tab):
                 raise
 
         def show(conversion: "Conversion") -> str:
-            arguments = *values.options("output", "test_fraction", "seed"), *table_arguments(values)
-            self.succeeded(
-                values, command_line("convert", source, *filter(None, [test]), *arguments)
-            )
+            self.succeeded(values, CONVERT.line(values))
             return self._show_conversion(conversion)
 
         self.start(work, show, writes=True, kernels=False)
 
-    def _ask_to_replace(self, values: Values, error: NgramError) -> None:
+    def _ask_to_replace(self, values: FormValues, error: NgramError) -> None:
         def answered(answer: str | None) -> None:
             if answer == "Replace":
                 self.run(values, replace=True)
@@ -210,7 +210,7 @@ class ConvertTab(Tab):
         self.show_result("Result")
         self._offer(go=False)
         counts = f"{conversion.rows_written:,} rows written · {len(conversion.skipped):,} skipped"
-        return counts + " · a warning" * bool(warnings) + " · Ctrl+T classifies"
+        return f"{counts}{' · a warning' if warnings else ''} · Ctrl+T classifies"
 
     def _offer(self, *, go: bool) -> None:
         if self.conversion:
@@ -224,8 +224,11 @@ class ConvertTab(Tab):
         self._offer(go=True)
 
 
-def _describe(preview: "Preview", *, grouped: bool) -> str:
+def _describe(preview: "Preview") -> str:
     if preview.problem:
         return f"! {preview.problem}. In the preview, choose a column and press t or l."
     labels = f"{len(preview.labels):,} labels in the first {preview.sampled:,} rows"
-    return f"{labels} · a document for each {'author' if grouped else 'row'} · Ctrl+R converts"
+    if preview.roles.author is not None and not preview.is_grouped:
+        return f"{labels} · a document for each row; a on the author joins their rows"
+    unit = "author" if preview.is_grouped else "row"
+    return f"{labels} · a document for each {unit} · Ctrl+R converts"

@@ -82,4 +82,4 @@ def tiny_parts(monkeypatch):
     monkeypatch.setattr("ngram_engine.runtime.parallel.RANGE", 3)
     monkeypatch.setattr("ngram_engine.runtime.parallel.CORES", 3)
     monkeypatch.setattr("ngram_engine.text.files.BLOCK_BYTES", 16)
-    monkeypatch.setattr("ngram_engine.models.language_model._BLOCK", 5)
+    monkeypatch.setattr("ngram_engine.models.model.language_model._BLOCK", 5)

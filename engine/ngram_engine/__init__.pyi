@@ -35,6 +35,7 @@ from .models import score_sentences as score_sentences
 from .models import score_tokens as score_tokens
 from .models import surprisal as surprisal
 from .models import train as train
+from .models import write_token_stream as write_token_stream
 from .runtime.cluster import cluster as cluster
 from .runtime.errors import NgramError as NgramError
 from .runtime.progress import Step as Step
@@ -45,7 +46,6 @@ from .spell import corrections as corrections
 from .spell import evaluate_locations as evaluate_locations
 from .spell import measure_checker as measure_checker
 from .spell import pollute as pollute
-from .text.corpus import write_token_stream as write_token_stream
 from .text.passages import Sentences as Sentences
 
 __version__: str

@@ -97,13 +97,14 @@ def read_arrays(
     """
     data = _lasting_bytes(file, path, progress)
     if data[:8] != kind.magic:
-        raise NgramError(f"this is not a {kind.name} file. Check the path.", path=path)
+        raise NgramError(f"this is not a {kind.name} file.", "Check the path.", path=path)
     try:
         _, version, length = _PREAMBLE.unpack_from(data)
         if version > kind.version:
             raise NgramError(
                 f"this {kind.name} has the newer format {version}, and this release reads up to "
-                f"format {kind.version}. Upgrade ngram-tui.",
+                f"format {kind.version}.",
+                "Upgrade ngram-tui.",
                 path=path,
             )
         require(version >= 1, "its format version is unknown")
@@ -118,7 +119,7 @@ def read_arrays(
     except (ValueError, LookupError, TypeError, ArithmeticError, RecursionError, struct.error) as e:
         cause = e if isinstance(e, _Damaged) else "its header is cut short or invalid"
         raise NgramError(
-            f"this {kind.name} file is damaged: {cause}. Copy or train it again.", path=path
+            f"this {kind.name} file is damaged: {cause}.", "Copy or train it again.", path=path
         ) from e
 
 

@@ -24,21 +24,24 @@ def cluster(address: str | None) -> Iterator[Workers | None]:
 
         from ngram_engine.runtime.dask_executor import DaskExecutor
     except ImportError:
-        message = 'a cluster needs Dask. Install it: pip install "dask[distributed]"'
-        raise NgramError(message, setting="scheduler") from None
+        remedy = 'Install it: pip install "dask[distributed]"'
+        raise NgramError("a cluster needs Dask.", remedy, setting="scheduler") from None
     with _dask_silenced(), ExitStack() as stack:
         try:
             client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
-            message = f"no Dask scheduler answers at {address}. Start one with `dask scheduler`."
-            raise NgramError(message, setting="scheduler") from error
+            cause, remedy = (
+                f"no Dask scheduler answers at {address}.",
+                "Start one with `dask scheduler`.",
+            )
+            raise NgramError(cause, remedy, setting="scheduler") from error
         stack.callback(_close, client)
         try:
             client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
             slots = sum(client.nthreads().values())
         except OSError:
-            message = f"the cluster has no workers. Start some with `dask worker {address}`."
-            raise NgramError(message, setting="scheduler") from None
+            remedy = f"Start some with `dask worker {address}`."
+            raise NgramError("the cluster has no workers.", remedy, setting="scheduler") from None
         yield Workers(stack.enter_context(DaskExecutor(client, address)), max(slots, 1))
 
 

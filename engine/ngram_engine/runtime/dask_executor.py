@@ -11,8 +11,8 @@ from functools import partial
 from importlib import import_module
 from typing import Any
 
-import cloudpickle
-from distributed import Client, KilledWorker
+import cloudpickle  # type: ignore[import-untyped]
+from distributed import KilledWorker
 
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.origin import Origin
@@ -48,7 +48,7 @@ def _make_runner() -> Callable[[bytes], Any]:
 class DaskExecutor(Executor):
     """Its futures fail with an `NgramError` as soon as the cluster cannot finish them."""
 
-    def __init__(self, client: Client, address: str) -> None:
+    def __init__(self, client: Any, address: str) -> None:
         self._client, self._address = client, address
         self._run_part = _make_runner()
         self._unfinished: dict[Future[Any], Any] = {}  # each with Dask's own future
@@ -84,9 +84,11 @@ class DaskExecutor(Executor):
     def _explain(self, error: BaseException, remote: Any) -> BaseException:
         if isinstance(error, ImportError):
             release = import_module("ngram_engine").__version__
-            return self._fault(f"a worker lacks ngram-tui {release}. Install it on every machine.")
+            return self._fault(
+                f"a worker lacks ngram-tui {release}.", "Install it on every machine."
+            )
         if isinstance(error, KilledWorker):
-            return self._fault("a part of the job keeps killing its workers. See their logs.")
+            return self._fault("a part of the job keeps killing its workers.", "See their logs.")
         return error if remote.status == "error" else self._lost_scheduler()
 
     def _watch(self) -> None:
@@ -101,7 +103,7 @@ class DaskExecutor(Executor):
                 self._fail_all(self._lost_scheduler())
             else:
                 if time.monotonic() - last_worker_seen > PATIENCE_SECONDS:
-                    self._fail_all(self._fault("no worker is left. See their logs, and run again."))
+                    self._fail_all(self._fault("no worker is left.", "See their logs."))
 
     def _fail_all(self, error: NgramError) -> None:
         for future in self._unfinished.copy():
@@ -109,7 +111,9 @@ class DaskExecutor(Executor):
                 future.set_exception(error)
 
     def _lost_scheduler(self) -> NgramError:
-        return self._fault("the scheduler stopped answering. Start it, and run again.")
+        return self._fault("the scheduler stopped answering.", "Start it, and run again.")
 
-    def _fault(self, cause: str) -> NgramError:
-        return NgramError(f"on the cluster at {self._address}, {cause}", setting="scheduler")
+    def _fault(self, cause: str, remedy: str) -> NgramError:
+        return NgramError(
+            f"on the cluster at {self._address}, {cause}", remedy, setting="scheduler"
+        )

@@ -70,6 +70,7 @@ def _ingredients(value: Any, seen: set[FunctionType]) -> Iterator[object]:
         value = inspect.unwrap(value)  # a kernel may call another
         if value not in seen:
             seen.add(value)
+            yield value.__module__, value.__qualname__
             for part in [value.__code__, value.__defaults__, *_globals_used(value)]:
                 yield from _ingredients(part, seen)
     elif isinstance(value, CodeType):

@@ -18,7 +18,7 @@ def parse_size(size: int | str, setting: str, whole: int | None = None) -> int:
     units = _UNITS | {"%": whole / 100} if whole else _UNITS
     if not match or match[2] not in units or not float(match[1]):
         examples = "400M, 2G or 25%" if whole else "500K, 5M or 1G"
-        raise NgramError(f"{size!r} is not a size. Write {examples}.", setting=setting)
+        raise NgramError(f"{size!r} is not a size.", f"Write {examples}.", setting=setting)
     return int(float(match[1]) * units[match[2]])
 
 

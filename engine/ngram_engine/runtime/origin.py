@@ -59,5 +59,5 @@ def _reopen(
 def _load_once(path: str, stamp: Stamp, load: Callable[..., Any], **options: str | None) -> Any:
     loaded = load(path, **options)
     if stamp_of(path) != stamp:
-        raise NgramError("this file changed while it was in use. Run again.", path=path)
+        raise NgramError("this file changed while it was in use.", "Run again.", path=path)
     return loaded

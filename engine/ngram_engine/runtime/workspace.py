@@ -36,7 +36,7 @@ class Workspace:
         self._room = budget - self.threads * _PER_THREAD
         self._held: dict[int, int] = {}
         if folder and not os.path.isdir(folder):
-            raise NgramError("no such folder. Check the path.", path=folder, setting="temp_dir")
+            raise NgramError("no such folder.", "Check the path.", path=folder, setting="temp_dir")
         self._folder = folder
         self.spilled = 0  # bytes, over the workspace's life
 
@@ -50,8 +50,8 @@ class Workspace:
         available = available_memory()
         budget = parse_size(memory, "memory", available)
         if budget < _LEAST_BUDGET:
-            message = f"the work cannot fit in {memory}. Allow at least {_LEAST_BUDGET >> 20}M."
-            raise NgramError(message, setting="memory")
+            remedy = f"Allow at least {_LEAST_BUDGET >> 20}M."
+            raise NgramError(f"the work cannot fit in {memory}.", remedy, setting="memory")
         return cls(min(budget, available * 3 // 4), folder)
 
     def zeros(self, length: int, dtype: type[Element], share: float = 1) -> NDArray[Element]:

@@ -94,7 +94,7 @@ def _context_checker(
     progress: Progress,
 ) -> Checker:
     # The textbook rules start sooner without these.
-    from ngram_engine.models.loading import load_model
+    from ngram_engine.models import load_model
     from ngram_engine.spell.doubts.typos import TypoFinder
     from ngram_engine.spell.english.loading import load_english
     from ngram_engine.spell.judging.sureness import Sureness

@@ -1,16 +1,19 @@
 """What each byte of UTF-8 text is to the prose tokenizer."""
 
+import sys
 import unicodedata
 
 import numpy as np
 
 from ngram_engine.runtime.arrays import U8, Out
 from ngram_engine.runtime.kernels import kernel, wide
+from ngram_engine.text.spans import FIRST_NON_ASCII
 
 # Up to EXTEND a class can be part of a word. EXTEND is a combining mark, or a character's later
 # bytes: either way it stays with what precedes it.
 UNKNOWN, LOWER, UPPER, DIGIT, EXTEND, SPACE, NEWLINE, IDEOGRAPH = range(8)
 APOSTROPHE, CLOSER, STOP, WIDE_STOP, SYMBOL, _WANTED = range(8, 14)
+_LEADS_THREE, _LEADS_FOUR = 0xE0, 0xF0  # the least first byte of so long a character
 
 _BY_CHARACTER = {
     "\n": NEWLINE,
@@ -36,7 +39,7 @@ _BY_NAME = {
 }
 
 # Filled as characters are met: classifying all of Unicode would take a third of a second.
-CLASS_TABLE = np.full(0x110000, UNKNOWN, np.uint8)
+CLASS_TABLE = np.full(sys.maxunicode + 1, UNKNOWN, np.uint8)
 
 
 def _class_of(character: str) -> int:
@@ -48,7 +51,7 @@ def _class_of(character: str) -> int:
     return _BY_CHARACTER.get(character, by_category)
 
 
-CLASS_TABLE[:128] = [_class_of(chr(code)) for code in range(128)]
+CLASS_TABLE[:FIRST_NON_ASCII] = [_class_of(chr(code)) for code in range(FIRST_NON_ASCII)]
 
 
 def classify(data: U8) -> U8:
@@ -67,11 +70,11 @@ def classify_known(data: U8, table: Out[U8], classes: Out[U8]) -> bool:
     i = 0
     while i < len(data):
         lead = wide(data[i])
-        if lead < 128:
+        if lead < FIRST_NON_ASCII:
             classes[i] = table[lead]
             i += 1
             continue
-        length = 2 + (lead >= 0xE0) + (lead >= 0xF0)
+        length = 2 + (lead >= _LEADS_THREE) + (lead >= _LEADS_FOUR)
         code = lead & (0xFF >> (length + 1))
         for later in range(1, length):
             code = code << 6 | data[i + later] & 0x3F

@@ -3,23 +3,20 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
 from ngram_engine.runtime.arrays import U32
 from ngram_engine.runtime.errors import NgramError
-from ngram_engine.runtime.outputs import check_output, output_file
 from ngram_engine.runtime.parallel import map_parts, map_ranges, ranges
 from ngram_engine.runtime.progress import Progress, Step, silent
 from ngram_engine.runtime.workspace import IN_MEMORY, Workspace
-from ngram_engine.text.files import Paths, StrPath, list_files, read_lines
-from ngram_engine.text.passages import Passage, no_text, read_passages
+from ngram_engine.text.files import StrPath, read_lines
+from ngram_engine.text.passages import Passage
 from ngram_engine.text.token_limit import check_tokens
 from ngram_engine.text.tokenizer import Tokenizer
-from ngram_engine.text.vocabulary import EOS, RESERVED, Vocabulary
+from ngram_engine.text.vocabulary import RESERVED, Vocabulary
 
-_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 _COPIED = 1 << 24  # ids between two chances to cancel
 
 
@@ -61,7 +58,7 @@ def read_vocabulary(path: StrPath, tokenizer: Tokenizer, encoding: str = "utf-8"
     lines = [re.findall(r"[^ \t\f\v]+", line) for line in read_lines(path, encoding)]
     lines = [fields for fields in lines if fields]
     if not lines:
-        raise NgramError("this lists no words. Give a file with a word on each line.", path=path)
+        raise NgramError("this lists no words.", "Give a file with a word on each line.", path=path)
     counted = all(len(fields) == 2 and fields[1].isdecimal() for fields in lines)
     words = (word for fields in lines for word in fields[: 1 if counted else None])
     return Vocabulary([*RESERVED, *map(tokenizer.normalise, words)])
@@ -81,33 +78,3 @@ def keep_words(corpus: Corpus, counts: U32, min_count: int, most: int | None) ->
     map_ranges(renumber, ranges(len(corpus.ids)))
     listing = corpus.vocabulary.listing[np.repeat(keep, np.diff(corpus.vocabulary.offsets))]
     return Corpus(corpus.ids, Vocabulary.from_listing(listing), corpus.tokenizer)
-
-
-def write_token_stream(
-    text: Paths,
-    output: StrPath,
-    *,
-    tokenizer: str = "prose",
-    encoding: str = "utf-8",
-    force: bool = True,
-    progress: Progress = silent,
-) -> tuple[int, int]:
-    """Write one token a line, sentences between `<s>` and `</s>`. Gives (tokens, sentences).
-
-    Without `force`, the output replaces only a token stream or an empty file.
-    """
-    given = [text] if isinstance(text, str | Path) else list(text)
-    sources, splitter = list_files(given), Tokenizer(tokenizer)
-    check_output(output, [*given, *sources], writes="tokens", force=force)
-    passages = read_passages(sources, encoding, progress, "Tokenising")
-    lines = sentences = 0
-    with output_file(output) as file:
-        for words in map_parts(lambda p: splitter.split(p.text, stream=p.stream).words(), passages):
-            lines, sentences = lines + len(words), sentences + words.count(RESERVED[EOS])
-            block = "\n".join([*words, ""])
-            if file.isatty():  # a token may hold an escape sequence
-                block = _CONTROL.sub("\N{REPLACEMENT CHARACTER}", block)
-            file.write(block.encode())
-        if not lines:
-            raise no_text(sources)
-    return lines - 2 * sentences, sentences

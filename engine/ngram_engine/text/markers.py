@@ -1,8 +1,8 @@
 """Lines that come with their sentence markers, as in `<s> the cat sat </s>`."""
 
 from ngram_engine.runtime.arrays import U8, Out
-from ngram_engine.runtime.kernels import helper, kernel, load_eight
-from ngram_engine.text.spans import BOS_BYTES, EOS_BYTES, LINE_FEED, SPACE_BYTE, is_space
+from ngram_engine.runtime.kernels import helper, kernel
+from ngram_engine.text.spans import BOS_BYTES, EOS_BYTES, LINE_FEED, SPACE_BYTE, is_space, leading
 
 _BOS_LENGTH, _EOS_LENGTH = len("<s>"), len("</s>")
 
@@ -10,7 +10,7 @@ _BOS_LENGTH, _EOS_LENGTH = len("<s>"), len("</s>")
 @helper
 def _marker_at(data: U8, i: int, marker: int, length: int) -> bool:
     """Whether the marker stands at `i` as a word of its own."""
-    spelled = load_eight(data, i) & ((1 << 8 * length) - 1) == marker
+    spelled = leading(data, i, length) == marker
     return spelled and is_space(data[i + length]) and (i == 0 or is_space(data[i - 1]))
 
 

@@ -91,7 +91,7 @@ def no_text(source: Source) -> NgramError:
     if isinstance(source, list | tuple) and len(source) == 1:
         (source,) = source
     path = source if isinstance(source, str | Path) else None
-    return NgramError("there is no text to read. Give at least one line of text.", path=path)
+    return NgramError("there is no text to read.", "Give at least one line of text.", path=path)
 
 
 def file_passages(path: files.StrPath, encoding: str = "utf-8") -> Iterator[Passage]:

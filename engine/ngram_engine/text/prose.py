@@ -3,7 +3,7 @@
 import numpy as np
 
 from ngram_engine.runtime.arrays import I32, U8, U32, Out
-from ngram_engine.runtime.kernels import helper, kernel, load_eight
+from ngram_engine.runtime.kernels import helper, kernel
 from ngram_engine.text.character_classes import (
     APOSTROPHE,
     CLOSER,
@@ -16,39 +16,36 @@ from ngram_engine.text.character_classes import (
     UPPER,
     WIDE_STOP,
 )
-from ngram_engine.text.spans import CLOSE, OPEN, put
+from ngram_engine.text.spans import (
+    CLOSE,
+    FIRST_NON_ASCII,
+    LOWER_CASE,
+    OPEN,
+    WORD,
+    as_number,
+    folded,
+    leading,
+    put,
+)
 
-
-def _packed(words: str) -> np.ndarray:
-    return np.array([int.from_bytes(word.encode(), "little") for word in words.split()])
-
-
-_CLITICS = _packed("s m d re ve ll")
-_ABBREVIATIONS = _packed(
+_CLITICS = np.array([as_number(word) for word in ("s", "m", "d", "re", "ve", "ll")])
+_SHORTENED = (
     "mr mrs ms dr prof st jr sr mt vs cf al eq approx dept inc ltd corp capt lt sgt gov jan feb "
     "aug sept oct nov pp vol"
 )
-_ETC = int(_packed("etc")[0])
-_UNK = int(_packed("<unk>")[0])
-_DOT, _HYPHEN, _COMMA, _COLON, _SLASH, _I, _N, _T = b".-,:/Int"
+_ABBREVIATIONS = np.array([as_number(word) for word in _SHORTENED.split()])
+_ETC, _UNK, _ELLIPSIS = as_number("etc"), as_number("<unk>"), as_number("…")
+_DOT, _HYPHEN, _COMMA, _COLON, _SLASH, _BRACKET, _I, _N, _T = b".-,:/)Int"
 
 # What the next word needs, to begin a new sentence.
 _NEVER, _CAPITAL, _GAP, _NOTHING = range(4)
 
 
 @helper
-def _folded(data: U8, start: int, stop: int) -> int:
-    """A short ASCII word in lower case, as a number; 0 for a long one."""
-    if stop - start > 7:
-        return 0
-    return (load_eight(data, start) | 0x20202020202020) & ((1 << 8 * (stop - start)) - 1)
-
-
-@helper
-def _among(folded: int, words: np.ndarray) -> bool:
+def _among(word: int, words: np.ndarray) -> bool:
     found = False
     for index in range(len(words)):
-        found |= words[index] == folded
+        found |= words[index] == word
     return found
 
 
@@ -79,8 +76,8 @@ def _word_end(data: U8, classes: U8, start: int) -> int:
         if classes[i] == APOSTROPHE:
             after = _next_character(classes, i)
             stop = _run_end(classes, after)
-            ending = _folded(data, after, stop)
-            if ending == _T and data[i - 1] | 32 == _N:
+            ending = folded(data, after, stop)
+            if ending == _T and data[i - 1] | LOWER_CASE == _N:
                 return i - 1 if i - 1 > start else stop
             if stop == after or _among(ending, _CLITICS):
                 return i
@@ -91,7 +88,7 @@ def _word_end(data: U8, classes: U8, start: int) -> int:
                 initial &= classes[part] == UPPER and data[part] != _I
             else:
                 initial &= data[part - 1] == _DOT
-            short = initial or _among(_folded(data, start, i), _ABBREVIATIONS)
+            short = initial or _among(folded(data, start, i), _ABBREVIATIONS)
             return i + (short and data[i + 1] != _DOT)
         else:
             in_word = (byte == _DOT) | (byte == _HYPHEN)
@@ -119,7 +116,8 @@ def split_prose(
         ends = kind == NEWLINE
         if needs != _NEVER and kind != STOP and kind != WIDE_STOP:
             if (kind == CLOSER or kind == APOSTROPHE) and not gap:  # noqa: SIM109
-                needs = _CAPITAL if needs == _GAP and data[i] != 41 else needs  # "Why?" he said.
+                if needs == _GAP and data[i] != _BRACKET:
+                    needs = _CAPITAL  # "Why?" he said.
             else:
                 opens = (kind == UPPER) | (kind == CLOSER) | (kind == IDEOGRAPH)
                 ends |= needs == _NOTHING or (gap and (needs == _GAP or opens))
@@ -135,21 +133,21 @@ def split_prose(
             inside = True
         if kind <= EXTEND:
             end = _word_end(data, classes, i)
-        elif load_eight(data, i) & 0xFFFFFFFFFF == _UNK:  # prepared corpora hold it
+        elif leading(data, i, 5) == _UNK:  # prepared corpora hold it
             end = i + 5
         else:
             end = _next_character(classes, i)
-            if kind == APOSTROPHE and _among(_folded(data, end, _run_end(classes, end)), _CLITICS):
+            if kind == APOSTROPHE and _among(folded(data, end, _run_end(classes, end)), _CLITICS):
                 end = _run_end(classes, end)
             else:
-                while data[end] == data[i] and data[i] < 128:
+                while data[end] == data[i] and data[i] < FIRST_NON_ASCII:
                     end += 1
             if kind == WIDE_STOP:
                 needs = _NOTHING
             elif kind == STOP:
-                trails_off = data[i] == _DOT and end - i > 1
-                after_etc = _folded(data, max(i - 3, 0), i) == _ETC
-                needs = _CAPITAL if trails_off or after_etc or data[i] == 0xE2 else _GAP
-        count = put(starts, stops, ids, count, i, end, 0)
+                trails_off = (data[i] == _DOT and end - i > 1) or leading(data, i, 3) == _ELLIPSIS
+                after_etc = folded(data, max(i - 3, 0), i) == _ETC
+                needs = _CAPITAL if trails_off or after_etc else _GAP
+        count = put(starts, stops, ids, count, i, end, WORD)
         i = end
     return count

@@ -12,13 +12,35 @@ from ngram_engine.runtime.arrays import I32, U8, U32, Out
 from ngram_engine.runtime.kernels import helper, index, kernel, load_eight, trailing_zeros, wide
 
 OPEN, CLOSE, WORD = -2, -1, 0
-BOS_BYTES = int.from_bytes(b"<s>", "little")
-EOS_BYTES = int.from_bytes(b"</s>", "little")
 TAB, LINE_FEED, SPACE_BYTE = b"\t\n "
 # Sets of separators, with a bit for each byte. A form feed may be part of an ARPA word.
 WHITE_SPACE = sum(1 << byte for byte in b" \t\n\r\f\v")
 ARPA_SPACE = sum(1 << byte for byte in b" \t\n\r")
+LOWER_CASE = 0x20  # the bit that makes an ASCII letter small
+FIRST_NON_ASCII = 0x80
 _EACH_BYTE = 0x0101010101010101
+
+
+def as_number(word: str) -> int:
+    """A word of up to 7 bytes, as `leading` reads it."""
+    return int.from_bytes(word.encode(), "little")
+
+
+BOS_BYTES, EOS_BYTES = as_number("<s>"), as_number("</s>")
+
+
+@helper
+def leading(data: U8, start: int, length: int) -> int:
+    """Up to 7 bytes as one number."""
+    return load_eight(data, start) & ((1 << 8 * length) - 1)
+
+
+@helper
+def folded(data: U8, start: int, stop: int) -> int:
+    """A short ASCII word in lower case, as a number; 0 for a long one."""
+    if stop - start > 7:
+        return 0
+    return (load_eight(data, start) | LOWER_CASE * _EACH_BYTE) & ((1 << 8 * (stop - start)) - 1)
 
 
 @helper
@@ -97,8 +119,8 @@ def split_stream(data: U8, size: int, starts: Out[U32], stops: Out[U32], ids: Ou
         while data[i] != LINE_FEED:
             i += 1
             stop = stop if is_space(data[i - 1]) else i
-        opens = stop - start == 3 and load_eight(data, start) & 0xFFFFFF == BOS_BYTES
-        closes = stop - start == 4 and load_eight(data, start) & 0xFFFFFFFF == EOS_BYTES
+        opens = stop - start == 3 and leading(data, start, 3) == BOS_BYTES
+        closes = stop - start == 4 and leading(data, start, 4) == EOS_BYTES
         if inside and (opens or closes):
             count = put(starts, stops, ids, count, start, start, CLOSE)
             inside = False

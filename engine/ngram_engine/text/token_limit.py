@@ -13,11 +13,8 @@ _MARGIN = 1.1  # samples may mislead, so a closer call waits for the exact count
 
 def check_tokens(tokens: int) -> None:
     if tokens > MAX_TOKENS:
-        raise NgramError(
-            f"the text passes the limit of {MAX_TOKENS:,} tokens (2^32), sentence markers "
-            "included. Train on a part of it.",
-            setting="corpus",
-        )
+        cause = f"the text passes the limit of {MAX_TOKENS:,} tokens (2^32), with sentence markers."
+        raise NgramError(cause, "Train on a part of it.", setting="corpus")
 
 
 def check_files(files: list[str], tokenizer: Tokenizer, encoding: str) -> None:

@@ -4,14 +4,16 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 
 from ngram_engine.runtime.arrays import I32, I64, U8, U32
-from ngram_engine.runtime.errors import NgramError
+from ngram_engine.runtime.options import check_fields
 from ngram_engine.text import spans
 from ngram_engine.text.character_classes import EXTEND, classify
 from ngram_engine.text.markers import unmark
+from ngram_engine.text.options import TOKENIZER, UNIT
 from ngram_engine.text.prose import split_prose
 from ngram_engine.text.vocabulary import BOS, EOS, PADDING, RESERVED, Vocabulary
 
@@ -62,15 +64,11 @@ class Tokens:
 class Tokenizer:
     """How text becomes tokens: `prose` or `whitespace`, in units of `word` or `character`."""
 
-    name: str = "prose"
-    unit: str = "word"
+    name: Annotated[str, TOKENIZER] = TOKENIZER.default
+    unit: Annotated[str, UNIT] = UNIT.default
 
     def __post_init__(self) -> None:
-        if self.name not in ("prose", "whitespace"):
-            message = f"unknown tokenizer {self.name!r}. Use prose or whitespace."
-            raise NgramError(message, setting="tokenizer")
-        if self.unit not in ("word", "character"):
-            raise NgramError(f"unknown unit {self.unit!r}. Use word or character.", setting="unit")
+        check_fields(self)
 
     def split(self, text: str, *, stream: bool = False) -> Tokens:
         """Tokenise lines of text or, with `stream`, the lines of a token stream."""

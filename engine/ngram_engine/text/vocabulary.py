@@ -9,7 +9,9 @@ from ngram_engine.runtime.array_file import require
 from ngram_engine.runtime.arrays import I64, U8, U32, Out
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.kernels import helper, index, indices, kernel, load_eight, prefetch, wide
+from ngram_engine.runtime.wording import Phrase, Setting
 from ngram_engine.runtime.workspace import IN_MEMORY, Workspace
+from ngram_engine.text.spans import LINE_FEED
 
 UNK, BOS, EOS = 0, 1, 2
 RESERVED = ("<unk>", "<s>", "</s>")
@@ -42,7 +44,7 @@ class Vocabulary:
 
     @classmethod
     def from_listing(cls, listing: U8, workspace: Workspace = IN_MEMORY) -> "Vocabulary":
-        vocabulary = cls((), int(np.count_nonzero(listing == ord("\n"))), workspace)
+        vocabulary = cls((), int(np.count_nonzero(listing == LINE_FEED)), workspace)
         vocabulary.encode_listing(listing, add=True)
         return vocabulary
 
@@ -88,7 +90,7 @@ class Vocabulary:
         return self.encode_listing(np.frombuffer(listing, np.uint8), add=add)
 
     def encode_listing(self, listing: U8, *, add: bool = False) -> U32:
-        stops = np.flatnonzero(listing == ord("\n")).astype(np.uint32)
+        stops = np.flatnonzero(listing == LINE_FEED).astype(np.uint32)
         starts = np.zeros_like(stops)
         starts[1:] = stops[:-1] + 1
         ids = np.full(len(stops), UNK, np.uint32)
@@ -111,16 +113,13 @@ class Vocabulary:
     def _grow(self, word_bytes: int) -> None:
         needed = len(self.listing) + word_bytes
         if needed > _MAX_BYTES:
-            raise NgramError("the distinct words pass the limit of 4 GB. Fix them with --vocab.")
+            remedy = Phrase("Fix them with {}.", Setting("vocab"))
+            raise NgramError("the distinct words pass the limit of 4 GB.", remedy)
         grown = self._workspace.grown
         self._text = grown(self._text, needed + PADDING)[: _MAX_BYTES + PADDING]
         if self._size == len(self._keys):
             self._keys = grown(self._keys, 2 * self._size)
-            offsets, self._offsets = (
-                self.offsets,
-                self._workspace.zeros(2 * self._size + 1, np.uint32),
-            )
-            self._offsets[: len(offsets)] = offsets
+            self._offsets = grown(self._offsets, 2 * self._size + 1)
             self._slots = self._workspace.zeros(4 * self._size, np.uint32)
             _rehash(self._keys[: self._size], self._slots)
 
@@ -202,7 +201,7 @@ def intern_spans(
                     return wide(i), size
                 for at in range(length):
                     text[end + at] = data[start + at]
-                text[end + length] = 10
+                text[end + length] = LINE_FEED
                 keys[size] = key
                 size += 1
                 offsets[size] = end + length + 1

@@ -14,7 +14,7 @@ from ngram_engine.classify.fit.blend import Component, fit_blend
 from ngram_engine.classify.fit.examples import Examples
 from ngram_engine.classify.fit.fitting import train_classifier
 from ngram_engine.classify.methods import CrossEntropy
-from ngram_engine.models.smoothers import SMOOTHERS
+from ngram_engine.models import SMOOTHERS
 from ngram_engine.runtime.progress import silent
 
 

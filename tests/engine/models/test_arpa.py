@@ -18,7 +18,7 @@ from ngram_engine import (
     score_sentences,
     train,
 )
-from ngram_engine.models.smoothers import SMOOTHERS
+from ngram_engine.models import SMOOTHERS
 from tests.engine.models import reference
 
 ARPA = """\\data\\

@@ -3,7 +3,7 @@ import math
 import pytest
 
 from ngram_engine import corpus_statistics
-from ngram_engine.models.count_statistics import CountStatistics, fit_line, simple_good_turing
+from ngram_engine.models.model.count_statistics import CountStatistics, fit_line, simple_good_turing
 
 
 def test_adjusted_counts_and_masses():

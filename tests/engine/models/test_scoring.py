@@ -17,8 +17,7 @@ from ngram_engine import (
     surprisal,
     train,
 )
-from ngram_engine.models import score_documents
-from ngram_engine.models.smoothers import SMOOTHERS
+from ngram_engine.models import SMOOTHERS, score_documents
 from tests.engine.models import reference
 
 
@@ -43,7 +42,7 @@ def test_every_way_of_scoring_agrees(model, write, tiny_parts):
 
 
 def test_documents_are_scored_as_files_are(model, monkeypatch):
-    monkeypatch.setattr("ngram_engine.models.scoring._PART_CHARACTERS", 9)
+    monkeypatch.setattr("ngram_engine.models.querying.scoring._PART_CHARACTERS", 9)
     texts = ["The cat sat.\n\nAn emu ran.", " ", "a dog", "<s> a dog </s>"]
     found = score_documents(model, iter(texts))
     each = [score(model, Sentences(text)) for text in texts if text.strip()]

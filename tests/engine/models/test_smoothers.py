@@ -17,7 +17,7 @@ from ngram_engine import (
     surprisal,
     train,
 )
-from ngram_engine.models.smoothers import SMOOTHERS
+from ngram_engine.models import SMOOTHERS
 from tests.engine.models import reference
 from tests.engine.models.reference import Reference
 

@@ -3,7 +3,7 @@ import pytest
 
 from ngram_data import SAMPLES
 from ngram_engine import NgramError, Sentences, Smoothing, load_model, save_model, train
-from ngram_engine.models.training import count_corpus
+from ngram_engine.models import count_corpus
 
 
 @pytest.mark.parametrize("least", [[1], [2, 2, 3]])

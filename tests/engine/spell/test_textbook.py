@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ngram_engine.models.count_tables import corpus_statistics
+from ngram_engine.models import corpus_statistics
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.spell.building import build_checker
 from ngram_engine.spell.evaluation.locations import evaluate_locations

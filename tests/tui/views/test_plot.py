@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 import pytest
 from rich.console import Console
 
-from ngram_engine.models.count_statistics import CountStatistics
+from ngram_engine.models import CountStatistics
 from ngram_tui.views.plot import FrequencyPlot
 
 POWER_LAW = CountStatistics(2, 500, {1: 10_000, 10: 100, 100: 1})

@@ -6,15 +6,12 @@ from typing import TYPE_CHECKING
 from rich.table import Table
 from rich.text import Text
 
-from ngram_engine.models.count_statistics import CountStatistics
-from ngram_engine.runtime.wording import count
+from ngram_engine.models import CountStatistics
+from ngram_engine.runtime import count
 from ngram_tui.views.tables import Column, Grid, facts
 
 if TYPE_CHECKING:
-    from ngram_engine.models.comparison import Comparison
-    from ngram_engine.models.language_model import LanguageModel
-    from ngram_engine.models.prediction import Probability, TokenScore
-    from ngram_engine.models.scores import Score
+    from ngram_engine.models import Comparison, LanguageModel, Probability, Score, TokenScore
 
 _BAR = 24  # cells
 
@@ -94,7 +91,9 @@ def probability_grid(result: "Probability") -> Grid:
     """Each order's probability is its own part, plus a weight times the order below."""
     rows, lower = [], 0.0
     for order, step in enumerate(result.orders, 1):
-        terms = [f"{step.own:.6g}"] * step.seen + [f"{step.weight:.6g} x {lower:.6g}"] * (order > 1)
+        terms = [f"{step.own:.6g}"] if step.seen else []
+        if order > 1:
+            terms.append(f"{step.weight:.6g} x {lower:.6g}")
         share = step.share / result.probability if result.probability else None
         seen = "yes" if step.seen else "no"
         rows.append((order, " ".join(step.ngram), seen, " + ".join(terms), step.probability, share))

@@ -10,11 +10,10 @@ from typing import TYPE_CHECKING, NamedTuple
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.text import Text
 
-from ngram_engine.runtime.errors import NgramError
-from ngram_engine.runtime.outputs import write_text
+from ngram_engine.runtime import NgramError, write_text
 
 if TYPE_CHECKING:
-    from ngram_engine.models.count_statistics import CountStatistics
+    from ngram_engine.models import CountStatistics
 
 _WIDTH, _HEIGHT = 100, 24  # where nothing else sets them
 _POINT_STYLE, _MARKED_STYLE, _LINE_STYLE = "bold cyan", "bold yellow", "magenta"
@@ -73,7 +72,9 @@ class FrequencyPlot:
     def save(self, path: str | Path) -> None:
         """As SVG if the name ends in .svg, else as text."""
         if Path(path).suffix.lower() in (".png", ".jpg", ".jpeg", ".pdf"):
-            raise NgramError("the plot is saved as SVG or text. End it in .svg or .txt.", path=path)
+            raise NgramError(
+                "the plot is saved as SVG or text.", "End it in .svg or .txt.", path=path
+            )
         write_text(path, self.svg() if Path(path).suffix.lower() == ".svg" else self.text())
 
     def text(self, width: int = _WIDTH, height: int = _HEIGHT) -> str:

@@ -17,9 +17,8 @@ from ngram_engine.models import (
     CountingOptions,
     Smoothing,
 )
-from ngram_engine.runtime.errors import NgramError
-from ngram_engine.runtime.kinds import is_model
-from ngram_engine.text.files import list_files
+from ngram_engine.runtime import NgramError, is_model
+from ngram_engine.text import list_files
 from ngram_tui.jobs import Job
 from ngram_tui.paths import TRAINED
 from ngram_tui.tabs.base import Command, Tab
@@ -38,7 +37,7 @@ from ngram_tui.widgets.pages import Page, Report
 
 if TYPE_CHECKING:
     from ngram_engine import LanguageModel, Score
-    from ngram_engine.models.comparison import Comparison
+    from ngram_engine.models import Comparison
 
 _WELCOME = Advice(
     "Train a language model, and see its counts",
@@ -185,7 +184,7 @@ class TrainTab(Tab):
         if is_model(corpus):
             raise NgramError("comparing needs the text, not a model.", setting="corpus")
         if not held_out:
-            raise NgramError("comparing needs text to score. Give its path.", setting="test")
+            raise NgramError("comparing needs text to score.", "Give its path.", setting="test")
         orders, options = settings.orders(values), values.of(CountingOptions)
         smoothers = [values.of(Smoothing, name=name) for name in SMOOTHERS]
         results: list[Comparison] = []

@@ -1,0 +1,1 @@
+"""The smoothers. Each module has one function, `formula(LevelCounts, Smoothing) -> Formula`."""

@@ -1,0 +1,1 @@
+"""What a language model is: its arrays, what it remembers of its corpus, and its scorer."""

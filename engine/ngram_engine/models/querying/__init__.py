@@ -1,0 +1,1 @@
+"""Asking a model: scores of texts, probabilities of words, and sampled sentences."""

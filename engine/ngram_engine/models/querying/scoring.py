@@ -1,0 +1,104 @@
+"""Perplexity of a text, and the score of each line or document, in parts and in bounded memory."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import pairwise
+
+import numpy as np
+
+from ngram_engine.models.model.language_model import LanguageModel
+from ngram_engine.models.querying.scores import DocumentScores, LineScores, Score
+from ngram_engine.models.querying.unknown_words import with_notes
+from ngram_engine.runtime.arrays import F64, I64, U32
+from ngram_engine.runtime.parallel import Workers, map_parts
+from ngram_engine.runtime.progress import Progress, silent
+from ngram_engine.runtime.runs import sum_between
+from ngram_engine.text.files import split_lines
+from ngram_engine.text.passages import Passage, Source, check_texts, no_text, read_passages
+from ngram_engine.text.short_text import SHORT, spell_out
+from ngram_engine.text.vocabulary import BOS, EOS, UNK
+
+_PART_CHARACTERS = 1 << 19
+_FEW_TEXTS = 16  # are scored sooner one by one
+
+
+def score(
+    model: LanguageModel,
+    text: Source,
+    *,
+    encoding: str = "utf-8",
+    workers: Workers | None = None,
+    progress: Progress = silent,
+) -> Score:
+    """Score files, folders, `-` for standard input, or `Sentences` in memory."""
+    passages = read_passages(text, encoding, progress, "Scoring")
+    total = sum(map_parts(partial(_score_passage, model), passages, workers), Score())
+    if not total.tokens:
+        raise no_text(text)
+    return with_notes(total, model)
+
+
+def score_lines(
+    model: LanguageModel,
+    text: Source,
+    *,
+    encoding: str = "utf-8",
+    workers: Workers | None = None,
+    progress: Progress = silent,
+) -> Iterator[LineScores]:
+    """Stream every line's score, in batches. A token stream's sentences count as its lines."""
+    passages = read_passages(text, encoding, progress, "Scoring")
+    return map_parts(partial(_score_passage_lines, model), passages, workers)
+
+
+def score_documents(model: LanguageModel, texts: Iterable[str]) -> DocumentScores:
+    """Score each string as if it were a file. Gives arrays, with a value for each string."""
+    listed = check_texts(texts)
+    parts = -(-sum(map(len, listed)) // _PART_CHARACTERS) or 1
+    step = -(-len(listed) // parts) or 1
+
+    def score_part(start: int) -> DocumentScores:
+        tokens, bounds = model.tokenizer.split_texts(listed[start : start + step])
+        return _score_between(model, tokens.ids(model.vocabulary), bounds)
+
+    return DocumentScores.join(list(map_parts(score_part, range(0, len(listed), step))))
+
+
+def score_sentences(model: LanguageModel, sentences: Iterable[str]) -> F64:
+    """The log10 probability of each string, with its sentence markers."""
+    texts = sentences if type(sentences) is list else check_texts(sentences)
+    if len(texts) <= _FEW_TEXTS:
+        totals, scores = model.short_scorer.totals, np.empty(len(texts))
+        for number, text in enumerate(texts):
+            if type(text) is not str or len(text) > SHORT:
+                break
+            scores[number] = totals(spell_out(model.tokenizer, text))[0]
+        else:
+            return scores
+    return score_documents(model, texts).log_probs
+
+
+def _score_passage(model: LanguageModel, passage: Passage) -> Score:
+    ids = model.tokenizer.split(passage.text, stream=passage.stream).ids(model.vocabulary)
+    return Score.of(ids, model.score_ids(ids)[0])
+
+
+def _score_passage_lines(model: LanguageModel, passage: Passage) -> LineScores:
+    tokens = model.tokenizer.split(passage.text, stream=passage.stream)
+    ids = tokens.ids(model.vocabulary)
+    if passage.stream:
+        bounds, words = np.concatenate([[0], np.flatnonzero(ids == EOS) + 1]), tokens.words()
+        lines = [model.tokenizer.join(words[a + 1 : b - 1]) for a, b in pairwise(bounds.tolist())]
+    else:
+        bounds, lines = tokens.line_bounds(), split_lines(passage.text)
+    return LineScores(**vars(_score_between(model, ids, bounds)), lines=lines)
+
+
+def _score_between(model: LanguageModel, ids: U32, bounds: I64) -> DocumentScores:
+    scores = model.score_ids(ids)[0]
+    log_probs, tokens, oov = (
+        sum_between(each, bounds) for each in (scores, ids != BOS, ids == UNK)
+    )
+    if not tokens.all():
+        log_probs[tokens == 0] = model.score_ids(np.array([BOS, EOS], np.uint32))[0][1]
+    return DocumentScores(log_probs, tokens, oov, Score.of(ids, scores))

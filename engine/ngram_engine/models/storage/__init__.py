@@ -1,0 +1,1 @@
+"""Models on disk: the product's own file, and ARPA."""

@@ -1,7 +1,8 @@
-"""Paths as people type them: `~`, quotation marks from a drag and drop, and `sample:NAME`."""
+"""Paths as people type them: `~`, the quoting of a drag and drop, and `sample:NAME`."""
 
 import heapq
 import os
+import shlex
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,13 +15,32 @@ TRAINED = "(the model in Train)"  # stands in a field for a model that has no fi
 def resolve(typed: str) -> Path:
     """The path that a field's text names. It is never `-`, since the app owns standard input."""
     if not os.path.lexists(typed):
-        typed = typed.strip()
-        if len(typed) > 1 and typed[0] == typed[-1] and typed[0] in "'\"":
-            typed = typed[1:-1]
+        typed = _as_dropped(typed.strip())
     if typed.startswith(SAMPLE):
         return SAMPLES / typed.removeprefix(SAMPLE)
     path = Path(os.path.expanduser(typed))
     return path.absolute() if str(path) == "-" else path
+
+
+def _as_dropped(typed: str) -> str:
+    """A terminal types a dropped file as a shell would want it, or as a URL."""
+    if typed.startswith("file://"):
+        from urllib.request import url2pathname
+
+        return url2pathname(typed.removeprefix("file://").removeprefix("localhost"))
+    if os.name == "nt":  # where a backslash is no escape
+        return typed.removeprefix("& ").strip("'\"")
+    with suppress(ValueError):
+        words = shlex.split(typed)
+        is_quoted = typed.startswith(("'", '"')) or "\\" in typed
+        if len(words) == 1 and is_quoted:
+            return words[0]
+    return typed
+
+
+def as_typed(stored: str) -> str:
+    """A remembered path, in short."""
+    return stored if stored == TRAINED else shorten(resolve(stored))
 
 
 def is_sample(path: Path) -> bool:
@@ -53,5 +73,5 @@ def completions(typed: str, most: int = 50) -> list[str]:
             if name.startswith(stem) and name.isprintable() and (stem or name[0] != ".")
         ]
         found = [folder + name for name in heapq.nsmallest(most, names)]
-        return [path + os.sep * os.path.isdir(resolve(path)) for path in found]
+        return [path + os.sep if os.path.isdir(resolve(path)) else path for path in found]
     return []

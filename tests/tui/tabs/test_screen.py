@@ -151,7 +151,7 @@ async def test_a_choice_is_listed_and_dialogs_survive_a_tiny_terminal():
     async with using() as user:
         await user.press("tab", "tab", "tab", "tab", "space")
         await user.sees("witten-bell", "laplace")
-        await user.press("G", "enter")
+        await user.press("m", "enter")
         assert user.tab.form.values["smoothing"] == "mle"
         await user.run()
         await user.pilot.resize_terminal(5, 3)

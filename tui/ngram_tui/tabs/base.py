@@ -8,8 +8,10 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import ClassVar, NamedTuple, TypeVar
+from datetime import datetime
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
+from textual import events
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.message import Message
@@ -17,8 +19,9 @@ from textual.message import Message
 from ngram_engine.runtime.config import config_folder
 from ngram_engine.runtime.errors import NgramError, explained
 from ngram_engine.runtime.outputs import write_text
+from ngram_tui.history import Run, earlier_runs, remember_run
 from ngram_tui.jobs import Cancelled, Job, Runner
-from ngram_tui.paths import SAMPLE, resolve, shorten
+from ngram_tui.paths import SAMPLE, TRAINED, as_typed, resolve, shorten
 from ngram_tui.preferences import Preferences
 from ngram_tui.views.tables import facts
 from ngram_tui.widgets.bars import Hint, Status, duration
@@ -30,6 +33,8 @@ from ngram_tui.widgets.grid_view import GridView
 from ngram_tui.widgets.pages import Page, Pages
 
 Result = TypeVar("Result")
+
+_REPEATABLE = ("run", "compare")  # the actions that need nothing but the form
 
 
 class Command(NamedTuple):
@@ -75,7 +80,9 @@ class Tab(Vertical, can_focus=True):
         self.ran = self.form.values  # what the last job was started with
         # By view, and under "" for all the others: what gave the result that is there.
         self._sources: dict[str, tuple[FormValues, list[str]]] = {}
+        self._succeeded_with: FormValues | None = None
         self._offered: dict[str, str] = {}
+        self._asked = ""  # the action that is about to start a job
         self._restore()
 
     def compose(self) -> ComposeResult:
@@ -138,7 +145,12 @@ class Tab(Vertical, can_focus=True):
         except NgramError as error:
             self.fail(error)
 
+    async def run_action(self, action: str, *more: Any, **named: Any) -> None:
+        self._asked = action
+        await super().run_action(action, *more, **named)
+
     def action_run(self) -> None:
+        self._asked = "run"
         self.attempt(self.run)
 
     def on_form_submitted(self) -> None:
@@ -152,13 +164,24 @@ class Tab(Vertical, can_focus=True):
         writes: bool = False,
         kernels: bool = True,
     ) -> None:
-        """Run `work` on a thread. `show` puts its result on screen, and sums it up in a line."""
+        """Run `work` on a thread. `show` puts its result on screen, and sums it up in a line.
+
+        The line gets a tick, unless it starts with `!` because the result is not to be trusted.
+        """
         if self.runner.job and self.runner.job.writes:
             self.refuse("A file is being written. Wait, or cancel with Esc.")
             return
 
+        action, values, self._asked = self._asked, self.ran, ""
+
         def done(result: Result) -> None:
-            self.status.say(f"✓ {show(result)}", duration(time.monotonic() - job.began))
+            line = show(result)
+            seconds = duration(time.monotonic() - job.began)
+            self.status.say(line if line.startswith("!") else f"✓ {line}", seconds)
+            if action in _REPEATABLE and values is self._succeeded_with:
+                typed = {name: _lasting(values)[name] for name in values.changed()}
+                now = datetime.now().isoformat(timespec="seconds")
+                remember_run(self.preferences, self.NAME, Run(now, action, typed, line))
             self.post_message(self.Changed())
 
         job = self.runner.start(work, done, writes=writes, kernels=kernels)
@@ -168,15 +191,12 @@ class Tab(Vertical, can_focus=True):
     def succeeded(self, values: FormValues, *command_lines: str, view: str = "") -> None:
         """Note what gave the result that is now on screen, and remember it for the next run."""
         self._sources[view] = values, list(command_lines)
+        self._succeeded_with = values
         self.form.settle()
-        paths = {
-            f"{self.NAME}.{name}": os.path.abspath(path)
-            for name, path in values.paths().items()
-            if not values.typed[name].startswith(SAMPLE)
-        }
-        typed = {f"{self.NAME}.{name}": value for name, value in values.typed.items()}
-        lasting = {key: path for key, path in paths.items() if os.path.exists(path)}
-        self.preferences.update(typed | paths, lasting)
+        typed = {f"{self.NAME}.{name}": text for name, text in _lasting(values).items()}
+        paths = (f"{self.NAME}.{name}" for name in values.paths())
+        used = {key: typed[key] for key in paths if os.path.exists(typed[key])}
+        self.preferences.update(typed, used)
         self._offer_recent()
 
     def cancel(self) -> bool:
@@ -200,7 +220,7 @@ class Tab(Vertical, can_focus=True):
         for name, option in self.form.options.items():
             value = self.preferences.get(f"{self.NAME}.{name}")
             if value and path_type(option):
-                value = shorten(resolve(value)) if os.path.exists(resolve(value)) else ""
+                value = as_typed(value) if os.path.exists(resolve(value)) else ""
             if value is not None:
                 stored[name] = value
         if stored.get(self.form.main):
@@ -230,11 +250,40 @@ class Tab(Vertical, can_focus=True):
         self.form.settle()
         self.form.edit(self.form.main, shorten(path))
 
-    def action_reset(self) -> None:
-        self.form.fill(self.form.samples())
+    def action_history(self) -> None:
+        from ngram_tui.widgets.history_dialog import HistoryDialog
+
+        if runs := earlier_runs(self.preferences, self.NAME):
+            dialog = HistoryDialog(runs, self.form.options, self.form.main)
+            self.app.push_screen(dialog, self._run_again)
+        else:
+            self.refuse("There are no earlier runs yet. Ctrl+R runs the tab.")
+
+    async def _run_again(self, run: Run | None) -> None:
+        if not run or run.action not in _REPEATABLE:
+            return
+        typed = {
+            name: as_typed(run.typed[name]) if path_type(option) else run.typed[name]
+            for name, option in self.form.options.items()
+            if name in run.typed
+        }
+        self._begin_with(self.form.defaults() | typed)
+        await self.run_action(run.action)
+
+    def _begin_with(self, typed: Mapping[str, str]) -> None:
+        self.form.fill(typed)
         self.form.settle()
         self.form.clear_error()
         self.form.post_message(Form.Changed(self.form.main))
+
+    def on_paste(self, event: events.Paste) -> None:
+        """A file that is dropped outside a field is the tab's new data."""
+        if event.text.strip() and os.path.exists(path := resolve(event.text)):
+            self.form.edit(self.form.main, shorten(path))
+            self.status.say(f"{shorten(path)} is filled in. Ctrl+R runs it.")
+
+    def action_reset(self) -> None:
+        self._begin_with(self.form.samples())
 
     def show_result(self, *titles: str) -> None:
         """These views now have something in them. Go to the first, unless one is in sight."""
@@ -254,6 +303,15 @@ class Tab(Vertical, can_focus=True):
         cells = zip(grid.columns, grid.rows[event.row], strict=True)
         pairs = ((column.title, column.show(value)) for column, value in cells)
         self.app.push_screen(Reading(event.view.title, facts(*pairs)))
+
+
+def _lasting(values: FormValues) -> dict[str, str]:
+    """The fields' texts, with paths that hold from any folder."""
+    return values.typed | {
+        name: os.path.abspath(path)
+        for name, path in values.paths().items()
+        if not values.typed[name].startswith((SAMPLE, TRAINED))
+    }
 
 
 def _explained(error: BaseException) -> NgramError:

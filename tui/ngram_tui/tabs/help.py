@@ -10,7 +10,7 @@ from ngram_tui.widgets.guide import key_table
 
 # What every tab can do. The actions are the main screen's.
 COMMANDS = [
-    Command("Ctrl+R", "tab('run')", "Run the tab's job; so does `Enter` in a field"),
+    Command("Ctrl+R", "tab('run')", "Run the tab's job; so does `Enter` in a text field"),
     Command("Esc", "escape", "Cancel the job, or else leave the field"),
     Command("Ctrl+N", "view(1)", "Next view of the result; `[` `]` or `F6` `F7` go back and forth"),
     Command("Ctrl+F", "form", "Go to the form, or to the field at fault"),
@@ -18,6 +18,7 @@ COMMANDS = [
     Command("Ctrl+O", "browse", "Open a file or folder with the picker"),
     Command("Ctrl+S", "save", "Save or export a result"),
     Command("Ctrl+L", "command_line", "Show and copy the equivalent command line"),
+    Command("F9", "tab('history')", "History: run an earlier job again, or compare two"),
     Command("z", "zoom", "Give a panel the whole screen, or take it back"),
     Command("", "tab('reset')", "Reset the form to the sample"),
     Command("F1", "help", "Help for this tab; so does `?`"),
@@ -30,7 +31,7 @@ _KEYS = [
 ]
 _WIDGETS = [
     ("A path", "`→` accepts the completion. `↑` `↓` choose another, or a recent path"),
-    ("A choice", "`←` `→` step through it. `Space` lists it"),
+    ("A choice", "`←` `→` step through it, and typing jumps. `Enter` or `Space` lists it"),
     ("A table", "`j` `k` `g` `G` move. `←` `→` choose a column and `s` sorts by it. `/` filters"),
 ]
 

@@ -28,7 +28,11 @@ TABS = {"Train": "F2", "Classify": "F3", "Convert": "F4", "Spell": "F5"}
 _WIDE = 120  # cells
 _FORM_KEYS = [Entry("escape", "Esc", "Results"), Entry("browse", "^O", "Browse")]
 _RESULT_KEYS = [Entry("save", "^S", "Save"), Entry("form", "^F", "Form")]
-_SPARE_KEYS = [Entry("options", "^G", "More"), Entry("command_line", "^L", "Command line")]
+_SPARE_KEYS = [
+    Entry("options", "^G", "More"),
+    Entry("tab('history')", "F9", "History"),
+    Entry("command_line", "^L", "Command line"),
+]
 _LAST_KEYS = [
     Entry("app.command_palette", "^P", "Palette"),
     Entry("help", "F1", "Help"),
@@ -46,6 +50,7 @@ class MainScreen(Screen[None]):
         *(Binding(str(number), f"switch({name!r})") for number, name in enumerate(TABS, 1)),
         Binding("ctrl+r", "tab('run')", priority=True),
         Binding("f8", "tab('compare')", priority=True),
+        Binding("f9", "tab('history')", priority=True),
         Binding("ctrl+t", "tab('take')", priority=True),
         Binding("ctrl+n,f7", "view(1)", priority=True),
         Binding("f6", "view(-1)", priority=True),
@@ -124,7 +129,7 @@ class MainScreen(Screen[None]):
         self._tab_bar.show(tabs, f"switch({tab.NAME!r})")
         own = [Entry(f"tab({c.action!r})", c.key, c.short) for c in tab.COMMANDS if c.short]
         in_form = bool(self.focused and tab.form in self.focused.ancestors)
-        view, editing = Entry("view(1)", "^N", "View"), _FORM_KEYS[bool(tab.runner.job) :]
+        view, editing = Entry("view(1)", "^N", "View"), _FORM_KEYS[1:] if tab.runner.job else _FORM_KEYS
         keys = [
             cancel if tab.runner.job else Entry("tab('run')", "^R", tab.VERB),
             *(entry._replace(key=entry.key.replace("Ctrl+", "^")) for entry in own),

@@ -24,7 +24,7 @@ _FIGURE = r"(?<![\w./-])\d[\d,]*(\.\d+)?%?(?![\w/.-])"
 def keyed(words: str) -> Text:
     """Our own words, with the keys that stand in backticks picked out."""
     parts = enumerate(words.split("`"))
-    return Text.assemble(*((part, "bold yellow" * (at % 2)) for at, part in parts))
+    return Text.assemble(*((part, "bold yellow" if at % 2 else "") for at, part in parts))
 
 
 class Entry(NamedTuple):
@@ -142,7 +142,7 @@ class Status(Widget):
             ("━" * (stop - start), "bold bright_blue"),
             ("─" * (_BAR - stop), "bright_black"),
             f" {job.pace.describe()}",
-            (f"  {duration(seconds)}" * (seconds >= 1), "dim"),
+            (f"  {duration(seconds)}" if seconds >= 1 else "", "dim"),
         )
         line.truncate(self.size.width, overflow="ellipsis")
         return line

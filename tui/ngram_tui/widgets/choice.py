@@ -5,33 +5,34 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from rich.text import Text
+from textual import events
 from textual.binding import Binding, BindingType
 from textual.message import Message
 from textual.widget import Widget
 
+from ngram_tui.widgets.type_ahead import TypeAhead
+
 
 class Choice(Widget, can_focus=True):
-    """Left and Right step through the choices, Space lists them, and Enter submits."""
+    """Left and Right step through the choices, typing jumps to one, and Enter lists them."""
 
     ALLOW_SELECT = False
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("left,up", "step(-1)"),
         Binding("right,down", "step(1)"),
-        Binding("space", "list"),
-        Binding("enter", "submit"),
+        Binding("enter,space", "list"),
     ]
 
     @dataclass
     class Changed(Message):
         choice: "Choice"
 
-    class Submitted(Message):
-        pass
-
     def __init__(self, choices: Sequence[str], value: str, blank: str, hint: str, id: str) -> None:
         super().__init__(id=id)
         self.value, self.hint = value, hint
         self._choices, self._blank = choices, blank
+        self._words = [choice or blank for choice in choices]
+        self._typing = TypeAhead()
 
     def render(self) -> Text:
         return Text.assemble((self.value or self._blank).ljust(self.size.width - 1), ("▾", "dim"))
@@ -51,12 +52,11 @@ class Choice(Widget, can_focus=True):
     def action_list(self) -> None:
         from ngram_tui.widgets.menu import Menu
 
-        words = [choice or self._blank for choice in self._choices]
-        menu = Menu(words, self._choices.index(self.value), self.region)
+        menu = Menu(self._words, self._choices.index(self.value), self.region)
         self.app.push_screen(menu, self._choose)
 
     def on_click(self) -> None:
         self.action_list()
 
-    def action_submit(self) -> None:
-        self.post_message(self.Submitted())
+    def on_key(self, event: events.Key) -> None:
+        self._choose(self._typing.jump(event, self._words, self._choices.index(self.value)))

@@ -12,7 +12,7 @@ from textual.binding import Binding, BindingType
 from textual.suggester import Suggester, SuggestionReady
 from textual.widgets import Input
 
-from ngram_tui.paths import completions, resolve
+from ngram_tui.paths import completions, resolve, shorten
 from ngram_tui.views.plain import plain, printable
 from ngram_tui.widgets.bars import Hint, keyed
 
@@ -81,6 +81,13 @@ class PathField(TextField):
         self.recent: Sequence[str] = ()
         self._help, self._output = hint, output
 
+    def on_paste(self, event: events.Paste) -> None:
+        """A file that is dropped here takes the place of the path, and is not added to it."""
+        path = resolve(event.text)
+        if path.is_absolute() and os.path.exists(path):
+            event.prevent_default().stop()
+            self.set(shorten(path))
+
     def _choices(self) -> list[str]:
         settled = self.value in self.recent or os.path.isfile(resolve(self.value))
         return [] if settled else self._completer.matches(self.value)
@@ -95,10 +102,8 @@ class PathField(TextField):
 
     def _list_choices(self) -> None:
         if self.has_focus and self._completer.typed == self.value and (paths := self._choices()):
-            names = [
-                os.path.basename(p.rstrip(os.sep)) + os.sep * p.endswith(os.sep) for p in paths
-            ]
-            others = " · `↑` `↓` " * (len(names) > 1)
+            names = [path[path.rstrip(os.sep).rfind(os.sep) + 1 :] for path in paths]
+            others = " · `↑` `↓` " if len(names) > 1 else ""
             self.hint = Text.assemble(
                 keyed("`→` "), plain(names[0], "bold"), keyed(others), plain("  ".join(names[1:]))
             )

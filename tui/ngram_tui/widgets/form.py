@@ -258,7 +258,6 @@ class Form(VerticalGroup):
         self.edit(str(event.choice.id), event.choice.value)
 
     @on(Input.Submitted)
-    @on(Choice.Submitted)
     @on(Button.Pressed, "#submit")
     def _submitted(self, event: Message) -> None:
         event.stop()

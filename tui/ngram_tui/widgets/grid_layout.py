@@ -27,6 +27,7 @@ class Look:
     bars: tuple[str, ...] = ()  # one column, or two to stack
     full: float | None = None  # the value of a whole bar; by default the largest
     optional: tuple[str, ...] = ()  # left out, in this order, rather than cutting others
+    whole: tuple[str, ...] = ()  # never cut, since their ends tell them apart
     blank: str = "-"  # stands, faintly, in a cell without a value
     paint: Callable[[int, int], str] = lambda row, column: ""  # a style for each cell
 
@@ -42,6 +43,7 @@ class Layout:
             for at, column in enumerate(grid.columns)
         ]
         self._charted, self._optional = self._find(look.bars), self._find(look.optional)
+        self._whole = self._find(look.whole)
         sizes = (sum(self._sizes(row)) for row in sample)
         self._full = look.full or max(filter(math.isfinite, sizes), default=0) or 1
         self.fit(0)
@@ -56,9 +58,10 @@ class Layout:
     def fit(self, room: int) -> None:
         """Optional columns give way first, then the gaps, then text; numbers never do."""
         wanted, whole = list(self.natural), room
-        for at in self._optional:
-            if sum(min(width, _LEGIBLE) + 1 for width in wanted if width) > room:
-                wanted[at] = 0
+        for optional in self._optional:
+            needed = (w if at in self._whole else min(w, _LEGIBLE) for at, w in enumerate(wanted))
+            if sum(width + 1 for width in needed if width) > room:
+                wanted[optional] = 0
         shown = sum(map(bool, wanted))
         for_bar = _SHORTEST_BAR + 1 if self._charted else 0
         self.gap = 2 if sum(min(w, _ROOMY) for w in wanted) + 2 * shown + for_bar <= room else 1
@@ -71,12 +74,12 @@ class Layout:
         spare = min(room - sum(self.widths) - 1, _LONGEST_BAR)
         self.bar_width = spare if for_bar and spare >= _SHORTEST_BAR else 0
         # Where each column starts, and the last one ends. The first cell is the cursor's.
-        self.edges = [*accumulate((w + self.gap * bool(w) for w in self.widths), initial=1)]
+        self.edges = [*accumulate((w + self.gap if w else 0 for w in self.widths), initial=1)]
 
     def _squeezed(self, wanted: list[int], room: int, least: int) -> list[int]:
         columns, widths = self._grid.columns, list(wanted)
         texts = sorted(
-            (at for at, column in enumerate(columns) if column.format is None),
+            (at for at, c in enumerate(columns) if c.format is None and at not in self._whole),
             key=wanted.__getitem__,
         )
         left = room - sum(widths) + sum(widths[at] for at in texts)

@@ -121,16 +121,17 @@ class GridView(ScrollView, can_focus=True):
         self._reveal()
 
     def _fit(self) -> None:
-        scrolls = len(self.order) >= self.size.height
-        self._columns.fit(self.size.width - 1 - scrolls)
+        scrollbar = 1 if len(self.order) >= self.size.height else 0
+        self._columns.fit(self.size.width - 1 - scrollbar)
         self.virtual_size = Size(self._columns.edges[-1] - 1, len(self.order) + 1)
         self._caption()
         self.refresh()
 
     def _caption(self) -> None:
         place = f"{self.cursor + 1:,} of {len(self.order):,}" if self.order else ""
-        query = f"/{self._filter}{'_' * self._typing} " if self._filter or self._typing else ""
-        beyond = " ← →" * (0 < self.size.width < self._columns.edges[-1] - 1)
+        cursor = "_" if self._typing else ""
+        query = f"/{self._filter}{cursor} " if self._filter or self._typing else ""
+        beyond = " ← →" if 0 < self.size.width < self._columns.edges[-1] - 1 else ""
         caption = query + ("…" if self._arranger.job else place) + beyond
         self.border_subtitle = plain(caption) if caption else ""
 
@@ -202,7 +203,7 @@ class GridView(ScrollView, can_focus=True):
         if not width:
             return Text()
         if index is None:
-            text = plain(column.title, "underline" * (at == self.column and self.has_focus))
+            text = plain(column.title, "underline" if at == self.column and self.has_focus else "")
         elif row[at] is None:
             text = Text(self._look.blank, "bright_black")
         else:
@@ -216,7 +217,7 @@ class GridView(ScrollView, can_focus=True):
         cell = Text.assemble(*((text, padding) if column.format is None else (padding, text)))
         if self._cells and self.has_focus and (index, at) == (self.row, self.column):
             cell = Text.assemble((cell.plain, self.get_component_rich_style("grid--cell")))
-        arrow = "▲▼"[self._falling] if index is None and at == self._sorted else ""
+        arrow = ("▼" if self._falling else "▲") if index is None and at == self._sorted else ""
         return cell.append(arrow.ljust(self._columns.gap))
 
     def action_move(self, rows: int) -> None:
@@ -281,7 +282,8 @@ class GridView(ScrollView, can_focus=True):
         if not self.grid.columns or (spot := event.get_content_offset(self)) is None:
             return
         left, top = self.scroll_offset
-        column = bisect_right(self._columns.edges, spot.x + left * (spot.x >= self._frozen)) - 1
+        x = spot.x if spot.x < self._frozen else spot.x + left
+        column = bisect_right(self._columns.edges, x) - 1
         self.move_to(top + spot.y - 1 if spot.y else self.cursor, column)
         if not spot.y:
             self.action_sort()

@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import ClassVar
 
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
@@ -18,6 +19,7 @@ from ngram_tui.widgets.bars import keyed
 from ngram_tui.widgets.dialogs import Dialog
 from ngram_tui.widgets.grid_layout import Look
 from ngram_tui.widgets.grid_view import GridView
+from ngram_tui.widgets.type_ahead import TypeAhead
 
 
 class Picker(Dialog[Path]):
@@ -33,10 +35,11 @@ class Picker(Dialog[Path]):
         self._heading, self._start = title, start
         self._folder = next(path for path in (start, *start.parents) if os.path.isdir(path))
         self._names: list[str] = []
+        self._typing = TypeAhead()
         self._view = GridView("", "files", look=Look(blank=""))
 
     def compose(self) -> ComposeResult:
-        keys = "`Enter` open · `Space` take a folder · `Backspace` up · `/` filter · `~` home"
+        keys = "Type a name · `Enter` open · `Space` take folder · `Backspace` up · `/` filter · `~` home"
         with Vertical(id="picker"):
             yield self._view
             yield Static(keyed(keys))
@@ -76,6 +79,14 @@ class Picker(Dialog[Path]):
             self._open(path)
         else:
             self.dismiss(path)
+
+    def on_key(self, event: events.Key) -> None:
+        """Letters spell a name here, and are not the table's keys."""
+        listed = [self._names[row] for row in self._view.order]
+        if listed and (index := self._typing.jump(event, listed, self._view.cursor)) is not None:
+            self._view.move_to(index)
+        elif event.character and event.character.isalnum():
+            event.stop()
 
     def action_take(self) -> None:
         """The entry under the cursor; on `..`, the folder that is listed."""

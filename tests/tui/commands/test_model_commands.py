@@ -203,3 +203,10 @@ def test_tokenize_sends_no_escape_sequence_to_a_terminal(write):
         "whitespace",
     ]
     assert "\ufffd[31mred" in pexpect.spawn(sys.executable, command).read().decode()
+
+
+def test_a_pattern_that_the_shell_left_alone_is_expanded(cli, write, tmp_path):
+    for name in ("a.txt", "b.txt", "c.md", "[ab].txt"):
+        write(name, name.strip("[").partition(".")[0].strip("]"))
+    assert cli("tokenize", tmp_path / "?.txt").out.split()[1::3] == ["a", "b"]
+    assert cli("tokenize", tmp_path / "[ab].txt").out.split()[1::3] == ["ab"]

@@ -171,26 +171,21 @@ async def test_a_key_that_can_do_nothing_says_why():
         assert "nothing to save" not in user.screen
 
 
-@pytest.mark.parametrize(
-    ("key", "call"),
-    [
-        ("f3", "classify.evaluate.evaluation.evaluate_classifier"),
-        ("f4", "datasets.conversion.convert"),
-        ("f5", "spell.correcting.review.Review.open"),
-    ],
-)
-async def test_a_job_is_cancelled_and_can_be_run_again(monkeypatch, key, call):
-    def endless(*arguments, progress=None, **_):
-        progress = progress or arguments[-1]
-        while True:
-            progress(Step("Toiling"))
+@pytest.mark.parametrize("key", ["f3", "f4", "f5"])
+async def test_a_job_is_cancelled_and_can_be_run_again(monkeypatch, key):
+    report = jobs.Job.__call__
+
+    def endless(job, step):
+        """Holds the engine at its first step."""
+        while step.stage != "Starting":
+            report(job, Step("Toiling"))
             time.sleep(0.01)
 
     async with using() as user:
         await user.press(key)
         await user.until(lambda: not jobs.busy())
         with monkeypatch.context() as patch:
-            patch.setattr(f"ngram_engine.{call}", endless)
+            patch.setattr(jobs.Job, "__call__", endless)
             await user.press("ctrl+r")
             await user.sees("Toiling")
             await user.press("escape")

@@ -40,3 +40,11 @@ def test_the_file_ending_chooses_svg_or_text(tmp_path):
     circles = ElementTree.parse(tmp_path / "plot.SVG").findall(".//{*}circle")
     assert len(circles) == 3 + 1  # and the legend's
     assert (tmp_path / "plot.txt").read_text(encoding="utf-8") == plot.text()
+
+
+def test_points_are_placed_more_finely_than_characters():
+    frequencies = {c: round(1e6 / c**2) for c in range(1, 1000)}
+    drawn = FrequencyPlot(CountStatistics(2, 5000, frequencies)).lines(60, 20)[1:-3]
+    styled = [(line.plain[s.start], s.style) for line in drawn for s in line.spans]
+    assert len({glyph for glyph, style in styled if "cyan" in style}) > 3
+    assert sum(style == "magenta" for _, style in styled) > 25, "the line shows through them"

@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
 
 _REDRAW_SECONDS = 0.1
-_CLEAR_LINE = "\r\x1b[K"
 
 
 def show(*parts: "RenderableType") -> None:
@@ -85,9 +84,14 @@ def _finite(value: Any) -> Any:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
+def _clear_line() -> str:
+    """With spaces, since an old Windows console would print an escape sequence as it stands."""
+    return f"\r{' ' * (get_terminal_size().columns - 1)}\r"
+
+
 def note(message: object) -> None:
     """Say something that is not the result. A standard error that fails does not stop the job."""
-    clear = _CLEAR_LINE if sys.stderr.isatty() else ""
+    clear = _clear_line() if sys.stderr.isatty() else ""
     lines = worded(message, as_flag).split("\n")
     with suppress(OSError):
         sys.stderr.write(clear + "".join(printable(line) + "\n" for line in lines))
@@ -111,10 +115,10 @@ def progress_line(*, streaming: bool = False) -> Iterator[Progress]:
         pace.update(step)
         if time.monotonic() - drawn >= _REDRAW_SECONDS:
             drawn = time.monotonic()
-            sys.stderr.write(_CLEAR_LINE + pace.describe()[: get_terminal_size().columns - 1])
+            sys.stderr.write(_clear_line() + pace.describe()[: get_terminal_size().columns - 1])
             sys.stderr.flush()
 
     try:
         yield draw
     finally:
-        sys.stderr.write(_CLEAR_LINE)
+        sys.stderr.write(_clear_line())

@@ -1,6 +1,8 @@
 """A command's `Usage` as the signature from which Typer builds its parser and its help."""
 
+import os
 from collections.abc import Callable
+from glob import glob
 from inspect import Parameter, Signature
 from typing import Annotated, Any
 
@@ -50,10 +52,19 @@ def _read(option: Option[Any], words: Any) -> Any:
         return words != _is_on_unless_given(option)
     if isinstance(option.type, Repeated):
         item = Option(option.name, option.type.item, None, option.label, option.help)
+        if isinstance(item.type, FilePath):
+            words = [path for word in words for path in _matching(word)]
         return tuple(map(item.read, words))
     if isinstance(option.type, FilePath) and option.type.output and is_standard_output(words):
         return "-"
     return option.read(words)
+
+
+def _matching(path: str) -> list[str]:
+    """The files that a pattern such as `*.md` names, since Windows' shells leave that to us."""
+    if path == "-" or os.path.lexists(path):
+        return [path]
+    return sorted(glob(os.path.expanduser(path), recursive=True)) or [path]
 
 
 def _argument(option: Option[Any]) -> Parameter:

@@ -62,11 +62,13 @@ def _chosen(tab: Tab, then: Callable[[], object], choice: tuple[Export, Path] | 
     if not choice:
         return
     export, path = choice
+    files = [path / name for name in export.files] or [path]
     own = export.replaces and os.path.realpath(export.replaces) == os.path.realpath(path)
     try:
         if is_sample(path):
             raise NgramError("the bundled samples are read-only. Choose another path.", path=path)
-        check_output(path, [] if own else tab.inputs)
+        for file in files:
+            check_output(file, [] if own else tab.inputs)
         tab.check_destination(path)
     except NgramError as error:
         tab.fail(error)
@@ -83,8 +85,10 @@ def _chosen(tab: Tab, then: Callable[[], object], choice: tuple[Export, Path] | 
             tab.form.clear_error()
             tab.start(partial(export.write, path), saved, writes=True, kernels=False)
 
-    if os.path.exists(path) and not own:
-        question = f"{shorten(path)} exists. Replace it?"
+    existing = [shorten(file) for file in files if os.path.exists(file)]
+    if existing and not own:
+        asked = "exists. Replace it?" if len(existing) == 1 else "exist. Replace them?"
+        question = f"{', '.join(existing)} {asked}"
         tab.app.push_screen(Question("Save", question, "Cancel", "Replace"), write)
     else:
         write()

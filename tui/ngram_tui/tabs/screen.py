@@ -129,7 +129,10 @@ class MainScreen(Screen[None]):
         self._tab_bar.show(tabs, f"switch({tab.NAME!r})")
         own = [Entry(f"tab({c.action!r})", c.key, c.short) for c in tab.COMMANDS if c.short]
         in_form = bool(self.focused and tab.form in self.focused.ancestors)
-        view, editing = Entry("view(1)", "^N", "View"), _FORM_KEYS[1:] if tab.runner.job else _FORM_KEYS
+        view, editing = (
+            Entry("view(1)", "^N", "View"),
+            _FORM_KEYS[1:] if tab.runner.job else _FORM_KEYS,
+        )
         keys = [
             cancel if tab.runner.job else Entry("tab('run')", "^R", tab.VERB),
             *(entry._replace(key=entry.key.replace("Ctrl+", "^")) for entry in own),

@@ -8,6 +8,7 @@ from rich.text import Text
 
 from ngram_engine.models import CountStatistics
 from ngram_engine.runtime import count
+from ngram_tui.views.model_lessons import score_figures
 from ngram_tui.views.tables import Column, Grid, facts
 
 if TYPE_CHECKING:
@@ -33,13 +34,7 @@ def model_summary(model: "LanguageModel") -> Table:
 
 
 def score_summary(score: "Score") -> Table:
-    return facts(
-        ("Perplexity", f"{score.perplexity:,.3f}"),
-        ("Without OOV", f"{score.perplexity_without_oov:,.3f}"),
-        ("Cross-entropy", f"{score.cross_entropy:.4f} bits a token"),
-        ("Tokens", f"{score.tokens:,}"),
-        ("OOV", f"{score.oov:,} ({score.oov / score.tokens:.2%})"),
-    )
+    return facts(*(figure[:2] for figure in score_figures(score)))
 
 
 def comparison_grid(results: Iterable["Comparison"]) -> Grid:

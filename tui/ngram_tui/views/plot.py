@@ -16,7 +16,10 @@ if TYPE_CHECKING:
     from ngram_engine.models import CountStatistics
 
 _WIDTH, _HEIGHT = 100, 24  # where nothing else sets them
+_ROOM_FOR_TITLE = 16  # rows
+_CROWD = 3  # dots in one character, from which the line is drawn over the points
 _POINT_STYLE, _MARKED_STYLE, _LINE_STYLE = "bold cyan", "bold yellow", "magenta"
+_NO_DOTS = 0x2800
 _DOTS = (0x40, 0x04, 0x02, 0x01), (0x80, 0x20, 0x10, 0x08)  # Braille's two columns, upwards
 
 
@@ -32,7 +35,7 @@ class _Glyphs(NamedTuple):
     squared: str
 
 
-_UNICODE = _Glyphs("•", "◉", "⠒", "│", "┤", "└", "─", "┬", "²")
+_UNICODE = _Glyphs("⠢", "◉", "⠒", "│", "┤", "└", "─", "┬", "²")
 _ASCII = _Glyphs("*", "*", ".", "|", "+", "+", "-", "+", "^2")
 
 
@@ -87,6 +90,7 @@ class FrequencyPlot:
             return [Text(line) for line in wrap(message, width)]
         glyphs = _ASCII if self.ascii_only else _UNICODE
         title = [Text(line, "bold") for line in wrap(self._title(width < 52), width)]
+        title = title if height >= _ROOM_FOR_TITLE else []
         legend = self._legend(glyphs, width)
         rows = max(height - len(title) - len(legend) - 2, 3)
         return [*title, *self._chart(glyphs, width, rows), *legend]
@@ -118,7 +122,17 @@ class FrequencyPlot:
                 up = (ends[0] + (ends[1] - ends[0]) * across / (columns - 1)) * (rows - 1)
                 row, quarter = divmod(math.floor(4 * up + 2), 4)
                 if 0 <= row < rows:
-                    cells[row, column] = cells.get((row, column), 0x2800) | _DOTS[half][quarter]
+                    cells[row, column] = cells.get((row, column), _NO_DOTS) | _DOTS[half][quarter]
+        return cells
+
+    def _point_cells(self, columns: int, rows: int) -> dict[tuple[int, int], int]:
+        """The points, placed as finely as the line: at whole characters they would form stairs."""
+        x, y = self._axes()
+        cells: dict[tuple[int, int], int] = {}
+        for count, frequency in self.statistics.frequencies.items():
+            column, half = divmod(math.floor(2 * x.place(count) * (columns - 1) + 1), 2)
+            row, quarter = divmod(math.floor(4 * y.place(frequency) * (rows - 1) + 2), 4)
+            cells[row, column] = cells.get((row, column), _NO_DOTS) | _DOTS[half][quarter]
         return cells
 
     def _chart(self, glyphs: _Glyphs, width: int, rows: int) -> Iterator[Text]:
@@ -127,16 +141,16 @@ class FrequencyPlot:
         margin = max(map(len, labels.values())) + 1
         columns = width - margin - 1
         cells = [[(" ", "")] * columns for _ in range(rows)]
-        for (row, column), dots in self._line_cells(columns, rows).items():
+        line = self._line_cells(columns, rows)
+        for (row, column), dots in line.items():
             cells[row][column] = (glyphs.line if self.ascii_only else chr(dots), _LINE_STYLE)
-        points = self.statistics.frequencies
-        for count in sorted(points, key=lambda count: count == self.marked):
-            row = round(y.place(points[count]) * (rows - 1))
-            cells[row][round(x.place(count) * (columns - 1))] = (
-                (glyphs.marked, _MARKED_STYLE)
-                if count == self.marked
-                else (glyphs.point, _POINT_STYLE)
-            )
+        for (row, column), dots in self._point_cells(columns, rows).items():
+            if (row, column) in line and (dots - _NO_DOTS).bit_count() >= _CROWD:
+                continue
+            cells[row][column] = (glyphs.point if self.ascii_only else chr(dots), _POINT_STYLE)
+        if frequency := self.statistics.frequencies.get(self.marked or 0):
+            row, column = y.place(frequency) * (rows - 1), x.place(self.marked or 1) * (columns - 1)
+            cells[round(row)][round(column)] = (glyphs.marked, _MARKED_STYLE)
         for row in reversed(range(rows)):
             edge = glyphs.left_tick if row in labels else glyphs.upright
             yield Text.assemble(f"{labels.get(row, ''):>{margin - 1}} ", (edge, "dim"), *cells[row])

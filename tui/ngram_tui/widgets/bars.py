@@ -110,13 +110,13 @@ class Status(Widget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._words = Text()
+        self._words = self._aside = Text()
         self._job: Job | None = None
 
     def say(self, words: str, aside: str = "") -> None:
         self._words = plain(words)
         self._words.highlight_regex(_FIGURE, "bold")
-        self._words.append(f"  {aside}".rstrip(), "dim")
+        self._aside = Text(f"  {aside}".rstrip(), "dim")
         self._words.highlight_regex("^✓", "bold green")
         self._words.highlight_regex("^!.*", "yellow")
         self._job = self.auto_refresh = None
@@ -128,7 +128,8 @@ class Status(Widget):
 
     def render(self) -> Text:
         if not (job := self._job):
-            return self._words
+            whole = self._words + self._aside
+            return whole if whole.cell_len <= self.app.size.width - 2 else self._words
         if job.cancelled:
             return Text("Cancelling…", "yellow")
         step, seconds = job.pace.step, time.monotonic() - job.began

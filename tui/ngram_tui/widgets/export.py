@@ -13,3 +13,4 @@ class Export(NamedTuple):
     write: Callable[[Path, Progress], object]
     replaces: Path | None = None  # the one input that it is meant to be saved over
     saved: Callable[[], object] | None = None
+    files: tuple[str, ...] = ()  # what it writes into its path, if that is a folder

@@ -1,5 +1,6 @@
 """A tab's earlier runs: running one again, and comparing two."""
 
+import os
 from collections.abc import Mapping, Sequence
 from itertools import zip_longest
 from typing import Any, ClassVar
@@ -43,7 +44,7 @@ class HistoryDialog(Dialog[Run]):
     def _list(self) -> None:
         rows = []
         for index, run in enumerate(self._runs):
-            data = self._text(run, self._main)
+            data = self._brief(run, self._main)
             shown = plain(f"● {data}", "bold") if index == self._marked else data
             rows.append((_when(run), shown, self._settings(run), run.result))
         self._view.show(Grid(_COLUMNS, rows), keep=True)
@@ -54,9 +55,15 @@ class HistoryDialog(Dialog[Run]):
             return as_typed(typed) if path_type(option) else typed
         return default_text(option) or option.unset
 
+    def _brief(self, run: Run, name: str) -> str:
+        text = self._text(run, name)
+        if path_type(self._options[name]):
+            return os.path.basename(text) or text
+        return text
+
     def _settings(self, run: Run) -> str:
         names = [name for name in self._options if name in run.typed and name != self._main]
-        settings = (f"{self._options[name].label} {self._text(run, name)}" for name in names)
+        settings = (f"{self._options[name].label} {self._brief(run, name)}" for name in names)
         return ", ".join(settings) or "defaults"
 
     def on_grid_view_moved(self, event: GridView.Moved) -> None:
@@ -76,7 +83,7 @@ class HistoryDialog(Dialog[Run]):
 
     def _comparison(self, earlier: Run, later: Run) -> Grid:
         """The data, the settings that differ, and the results figure by figure."""
-        rows: list[Sequence[object]] = []
+        rows: list[Sequence[object]] = [("When", _when(earlier), _when(later))]
         for name, option in self._options.items():
             pair = self._text(earlier, name), self._text(later, name)
             if name == self._main or pair[0] != pair[1]:
@@ -85,7 +92,7 @@ class HistoryDialog(Dialog[Run]):
         for index, (before, after) in enumerate(figures):
             style = "" if before == after else "bold"
             rows.append(("" if index else "Result", plain(before, style), plain(after, style)))
-        return Grid([Column(""), Column(_when(earlier)), Column(_when(later))], rows)
+        return Grid([Column(""), Column("Earlier"), Column("Later")], rows)
 
 
 def _when(run: Run) -> str:

@@ -39,7 +39,7 @@ class Picker(Dialog[Path]):
         self._view = GridView("", "files", look=Look(blank=""))
 
     def compose(self) -> ComposeResult:
-        keys = "Type a name · `Enter` open · `Space` take folder · `Backspace` up · `/` filter · `~` home"
+        keys = "Type a name · `Enter` open · `Space` take a folder · `Backspace` up · `~` home"
         with Vertical(id="picker"):
             yield self._view
             yield Static(keyed(keys))

@@ -49,4 +49,6 @@ class SaveDialog(Dialog[tuple[Export, Path]]):
     def on_input_submitted(self, event: Input.Submitted) -> None:
         if event.value.strip():
             export, path = self._exports[self._list.highlighted or 0], resolve(event.value)
-            self.dismiss((export, path / Path(export.name).name if os.path.isdir(path) else path))
+            if os.path.isdir(path) and not export.files:
+                path /= Path(export.name).name
+            self.dismiss((export, path))

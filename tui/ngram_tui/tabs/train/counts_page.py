@@ -9,12 +9,15 @@ from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.widget import Widget
 
+from ngram_tui.views import model_lessons as lessons
+from ngram_tui.views.lessons import Figure, Lesson, figure_grid
 from ngram_tui.views.plot import FrequencyPlot
-from ngram_tui.views.tables import Column, Grid, facts
+from ngram_tui.views.tables import Column, Grid
 from ngram_tui.widgets.export import Export
 from ngram_tui.widgets.grid_view import GridView
 from ngram_tui.widgets.guide import Advice
-from ngram_tui.widgets.pages import Page, Report
+from ngram_tui.widgets.lesson import Taught
+from ngram_tui.widgets.pages import Page
 
 if TYPE_CHECKING:
     from ngram_engine import LanguageModel
@@ -32,6 +35,12 @@ class _Brief(Column):
 
 
 _COLUMNS = [_Brief(title, "g") for title in ("C", "N_C", "C*", "Laplace")]
+_LESSONS = [  # for each of those columns
+    lessons.frequency_lesson,
+    lessons.frequency_lesson,
+    lessons.good_turing_lesson,
+    lessons.laplace_lesson,
+]
 
 
 class PlotView(Widget, can_focus=True):
@@ -45,9 +54,9 @@ class PlotView(Widget, can_focus=True):
 
     def __init__(self) -> None:
         super().__init__(id="plot", classes="panel")
-        self.border_title = "Frequencies of frequencies"
+        self.border_title = "Frequencies of frequencies, N_C"
         self.hint = (
-            "`←` `→` order · `j` `k` point · `a` pure ASCII · `z` zoom · `Ctrl+S` SVG or text"
+            "`←` `→` order · `j` `k` point · `Tab` explain figures · `a` ASCII · `Ctrl+S` save"
         )
         self.plot: FrequencyPlot | None = None
 
@@ -70,12 +79,18 @@ class CountsPage(Page):
 
     def __init__(self, empty: Advice) -> None:
         self._plot = PlotView()
-        self._masses = Report("Unseen n-grams", "masses").add_class("fitted")
-        self._table = GridView("Good-Turing table", "good-turing")
+        self._masses = GridView("Unseen n-grams", "masses")
+        self._masses.hint = "`↑` `↓` choose a figure, to see what it means · `Tab` the table"
+        self._table = GridView("Good-Turing table", "good-turing", cells=True)
+        self._table.hint = "`↑` `↓` `←` `→` choose a figure, to see what it means · `z` zoom"
+        self._unseen: list[Figure] = []
         self._side = Vertical(self._masses, self._table, id="beside-plot")
-        super().__init__(
-            "Plot", self._plot, self._side, empty=empty, companion="Model", tables_first=False
-        )
+        teachers = {
+            self._masses: lambda row, _: self._unseen[row].lesson,
+            self._table: self._lesson,
+        }
+        self._taught = Taught(self._plot, self._side, teachers=teachers)
+        super().__init__("Plot", self._taught, empty=empty, companion="Model", tables_first=False)
         self._ascii = False
 
     def show(self, model: "LanguageModel", order: int, cutoff: int) -> None:
@@ -84,16 +99,15 @@ class CountsPage(Page):
         self._plot.border_subtitle = f"‹ order {order} of {model.order} ›"
         self._plot.refresh()
         self._side.display = bool(statistics)
+        self._unseen = lessons.unseen_figures(statistics) if statistics else []
+        self._taught.teach(None)
+        self._masses.show(figure_grid(self._unseen), keep=True)
         self._table.show(Grid(_COLUMNS, statistics.table()) if statistics else Grid([], []))
-        if statistics:
-            unseen = statistics.unseen
-            self._masses.show(
-                facts(
-                    ("N0", f"{unseen:,}" if unseen < 1e12 else f"{unseen:.4g}"),
-                    ("Good-Turing mass", f"{statistics.good_turing_mass:.6f}"),
-                    ("Laplace mass", f"{statistics.laplace_mass:.6f}"),
-                )
-            )
+
+    def _lesson(self, row: int, column: int) -> Lesson | None:
+        if not self._plot.plot:
+            return None
+        return _LESSONS[column](self._plot.plot.statistics, self._table.grid.rows[row][0])
 
     def action_point(self, step: int) -> None:
         self._table.action_move(step)

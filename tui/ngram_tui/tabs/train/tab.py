@@ -24,6 +24,8 @@ from ngram_tui.paths import TRAINED
 from ngram_tui.tabs.base import Command, Tab
 from ngram_tui.tabs.train import settings
 from ngram_tui.tabs.train.counts_page import CountsPage
+from ngram_tui.tabs.train.hand_in import corpus_exports
+from ngram_tui.tabs.train.held_out_page import HeldOutPage
 from ngram_tui.tabs.train.sentence_pages import GeneratePage, TryPage
 from ngram_tui.usages.models import COMPARE, NEXT, STATS
 from ngram_tui.views import models as views
@@ -91,7 +93,8 @@ class TrainTab(Tab):
         self._comparison = GridView("Smoothers, best first", "comparison", "trains it", _RANKING)
         yield self._counts
         yield Page("Model", self._commonest, self._summary, empty=_NO_MODEL, tables_first=False)
-        yield from (self._try, self._generate)
+        self._held_out = HeldOutPage()
+        yield from (self._held_out, self._try, self._generate)
         yield Page("Compare", self._comparison, empty=_NO_COMPARISON, companion="Plot")
 
     def rehearse(self, job: Job) -> None:
@@ -147,6 +150,7 @@ class TrainTab(Tab):
         )
         self._summary.show(Group(views.model_summary(model), *scored))
         self.action_order(0)
+        self._held_out.show(score)
         self._try.use(model)
         self._generate.use(model)
         titles = ["Plot", "Model"] if model.training else ["Model", "Plot"]
@@ -233,4 +237,6 @@ class TrainTab(Tab):
                 lambda path, progress: engine.export_arpa(model, path, progress=progress),
             ),
         ]
-        return files + self._counts.exports()
+        values, opened = self._origin
+        from_the_corpus = [] if opened else corpus_exports(values, self._order)
+        return files + self._counts.exports() + from_the_corpus

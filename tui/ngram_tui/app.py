@@ -9,7 +9,7 @@ from pathlib import Path
 from textual.app import App, SystemCommand
 from textual.screen import Screen
 
-from ngram_engine.runtime.compiling import on_first_compile
+from ngram_engine.runtime import on_first_compile
 from ngram_tui import jobs, themes
 from ngram_tui.preferences import Preferences
 from ngram_tui.tabs.screen import TABS, MainScreen

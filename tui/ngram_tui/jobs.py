@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, TypeVar
 
-from ngram_engine.runtime.progress import Step
+from ngram_engine.runtime import Step
 from ngram_tui.views.progress import Pace
 
 Result = TypeVar("Result")

@@ -6,7 +6,7 @@ import threading
 import time
 from pathlib import Path
 
-from ngram_engine.runtime.errors import NgramError
+from ngram_engine.runtime import NgramError
 from ngram_tui import jobs
 from ngram_tui.app import NgramApp
 from ngram_tui.commands.signals import INTERRUPTED, on_ending
@@ -18,7 +18,7 @@ _cleaning = threading.Lock()
 def run_app(path: Path | None) -> int:
     """Run the app to its end, and give the exit status."""
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
-        raise NgramError("the app needs a terminal. For the commands, see `ngram-tui --help`.")
+        raise NgramError("the app needs a terminal.", "For the commands, see `ngram-tui --help`.")
     # A job in plain Python holds the interpreter this long each time the screen wants it.
     sys.setswitchinterval(0.001)
     app = NgramApp(path)

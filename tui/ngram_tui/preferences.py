@@ -5,9 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from ngram_engine.runtime.config import config_folder
-from ngram_engine.runtime.errors import NgramError
-from ngram_engine.runtime.outputs import write_text
+from ngram_engine.runtime import NgramError, config_folder, write_text
 
 _RECENT = 12  # paths for each field
 

@@ -5,9 +5,7 @@ import os
 import sys
 from pathlib import Path
 
-from ngram_engine.runtime.compiling import on_first_compile
-from ngram_engine.runtime.errors import NgramError, blaming, explained
-from ngram_engine.runtime.outputs import STANDARD_OUTPUT
+from ngram_engine.runtime import STANDARD_OUTPUT, NgramError, blaming, explained, on_first_compile
 from ngram_tui.commands.output import note
 from ngram_tui.commands.signals import INTERRUPTED, run_interruptibly
 from ngram_tui.commands.streams import abandon_failed_streams, prepare_streams

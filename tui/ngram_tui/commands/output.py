@@ -9,8 +9,7 @@ from contextlib import contextmanager, suppress
 from shutil import get_terminal_size
 from typing import TYPE_CHECKING, Any
 
-from ngram_engine.runtime.progress import Progress, Step
-from ngram_engine.runtime.wording import Phrase, worded
+from ngram_engine.runtime import Phrase, Progress, Step, worded
 from ngram_tui.commands.signals import stop_if_signalled
 from ngram_tui.views.plain import as_flag, printable
 from ngram_tui.views.progress import Pace

@@ -23,12 +23,12 @@ from ngram_engine.runtime import (
 from ngram_tui.usages.usage import Usage, flag, flattened
 from ngram_tui.usages.values import Values
 
-Command = Callable[[Values], None]  # its docstring is its help
+Handler = Callable[[Values], None]  # its docstring is its help
 
 _MOST_CHOICES = 3  # that are spelled out beside a flag; more are listed in its help
 
 
-def for_typer(usage: Usage, command: Command) -> Callable[..., None]:
+def for_typer(usage: Usage, command: Handler) -> Callable[..., None]:
     """Typer only splits the words up. The options read them, just as they do in a form."""
     options = flattened(usage.arguments) | usage.flags
 

@@ -7,7 +7,7 @@ from traceback import walk_stack
 from types import FrameType
 from typing import NoReturn
 
-from ngram_engine.runtime.progress import Step
+from ngram_engine.runtime import Step
 
 INTERRUPTED = 130  # the exit status
 

@@ -16,9 +16,7 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.message import Message
 
-from ngram_engine.runtime.config import config_folder
-from ngram_engine.runtime.errors import NgramError, explained
-from ngram_engine.runtime.outputs import write_text
+from ngram_engine.runtime import NgramError, config_folder, explained, write_text
 from ngram_tui.history import Run, earlier_runs, remember_run
 from ngram_tui.jobs import Cancelled, Job, Runner
 from ngram_tui.paths import SAMPLE, TRAINED, as_typed, resolve, shorten
@@ -319,10 +317,10 @@ def _explained(error: BaseException) -> NgramError:
     if isinstance(error, NgramError):
         return error
     if isinstance(error, MemoryError):
-        return NgramError("out of memory. Use less input, or a lower order.")
+        return NgramError("out of memory.", "Use less input, or a lower order.")
     if isinstance(error, OSError):
         return explained(error)
     log = config_folder() / "last-error.txt"
     with suppress(NgramError):
         write_text(log, traceback.format_exception(error))
-    return NgramError(f"a bug: {error!r}. Please report it, with {log}.")
+    return NgramError(f"a bug: {error!r}.", f"Please report it, with {log}.")

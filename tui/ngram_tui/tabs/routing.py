@@ -4,8 +4,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from ngram_engine.runtime.compression import is_compressed
-from ngram_engine.runtime.kinds import Kind, is_clutter, is_model, type_by_name, type_of
+from ngram_engine.runtime import Kind, is_clutter, is_compressed, is_model, type_by_name, type_of
 
 _TABS = {
     Kind.TOKEN_STREAM: "Train",

@@ -7,9 +7,7 @@ from pathlib import Path
 
 from rich.console import Console
 
-from ngram_engine.runtime.errors import NgramError
-from ngram_engine.runtime.outputs import check_output, write_text
-from ngram_engine.runtime.progress import Progress, Step
+from ngram_engine.runtime import NgramError, Progress, Step, check_output, write_text
 from ngram_tui.paths import is_sample, shorten
 from ngram_tui.tabs.base import Tab
 from ngram_tui.views.tables import Grid
@@ -66,7 +64,9 @@ def _chosen(tab: Tab, then: Callable[[], object], choice: tuple[Export, Path] | 
     own = export.replaces and os.path.realpath(export.replaces) == os.path.realpath(path)
     try:
         if is_sample(path):
-            raise NgramError("the bundled samples are read-only. Choose another path.", path=path)
+            raise NgramError(
+                "the bundled samples are read-only.", "Choose another path.", path=path
+            )
         for file in files:
             check_output(file, [] if own else tab.inputs)
         tab.check_destination(path)

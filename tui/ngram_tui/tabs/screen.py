@@ -19,24 +19,24 @@ from ngram_tui.preferences import Preferences
 from ngram_tui.tabs.base import Tab
 from ngram_tui.tabs.routing import tab_for
 from ngram_tui.views.plain import plain
-from ngram_tui.widgets.bars import Bar, Entry, Hint
+from ngram_tui.widgets.bars import Bar, BarItem, Hint
 from ngram_tui.widgets.dialogs import Reading
 from ngram_tui.widgets.fields import PathField
 from ngram_tui.widgets.pages import takes_text
 
 TABS = {"Train": "F2", "Classify": "F3", "Convert": "F4", "Spell": "F5"}
 _WIDE = 120  # cells
-_FORM_KEYS = [Entry("escape", "Esc", "Results"), Entry("browse", "^O", "Browse")]
-_RESULT_KEYS = [Entry("save", "^S", "Save"), Entry("form", "^F", "Form")]
+_FORM_KEYS = [BarItem("escape", "Esc", "Results"), BarItem("browse", "^O", "Browse")]
+_RESULT_KEYS = [BarItem("save", "^S", "Save"), BarItem("form", "^F", "Form")]
 _SPARE_KEYS = [
-    Entry("options", "^G", "More"),
-    Entry("tab('history')", "F9", "History"),
-    Entry("command_line", "^L", "Command line"),
+    BarItem("options", "^G", "More"),
+    BarItem("tab('history')", "F9", "History"),
+    BarItem("command_line", "^L", "Command line"),
 ]
 _LAST_KEYS = [
-    Entry("app.command_palette", "^P", "Palette"),
-    Entry("help", "F1", "Help"),
-    Entry("app.quit", "^Q", "Quit"),
+    BarItem("app.command_palette", "^P", "Palette"),
+    BarItem("help", "F1", "Help"),
+    BarItem("app.quit", "^Q", "Quit"),
 ]
 
 
@@ -124,17 +124,19 @@ class MainScreen(Screen[None]):
         def mark(tab: Tab | None) -> str:
             return "" if not tab else "…" if tab.runner.job else "*" if tab.unsaved else ""
 
-        tab, cancel = self.tab, Entry("escape", "Esc", "Cancel")
-        tabs = [Entry(f"switch({n!r})", key, n + mark(self.tabs.get(n))) for n, key in TABS.items()]
+        tab, cancel = self.tab, BarItem("escape", "Esc", "Cancel")
+        tabs = [
+            BarItem(f"switch({n!r})", key, n + mark(self.tabs.get(n))) for n, key in TABS.items()
+        ]
         self._tab_bar.show(tabs, f"switch({tab.NAME!r})")
-        own = [Entry(f"tab({c.action!r})", c.key, c.short) for c in tab.COMMANDS if c.short]
+        own = [BarItem(f"tab({c.action!r})", c.key, c.short) for c in tab.COMMANDS if c.short]
         in_form = bool(self.focused and tab.form in self.focused.ancestors)
         view, editing = (
-            Entry("view(1)", "^N", "View"),
+            BarItem("view(1)", "^N", "View"),
             _FORM_KEYS[1:] if tab.runner.job else _FORM_KEYS,
         )
         keys = [
-            cancel if tab.runner.job else Entry("tab('run')", "^R", tab.VERB),
+            cancel if tab.runner.job else BarItem("tab('run')", "^R", tab.VERB),
             *(entry._replace(key=entry.key.replace("Ctrl+", "^")) for entry in own),
             *([*editing, view] if in_form else [view, *_RESULT_KEYS]),
             *_SPARE_KEYS,

@@ -4,7 +4,7 @@ import shlex
 
 from rich.text import Text
 
-from ngram_engine.runtime.wording import Phrase, Setting, worded
+from ngram_engine.runtime import Phrase, Setting, worded
 
 # One character for one, so that offsets into the text still hold.
 _VISIBLE = {

@@ -2,7 +2,7 @@
 
 import time
 
-from ngram_engine.runtime.progress import Step
+from ngram_engine.runtime import Step
 from ngram_tui.views.plain import printable
 
 

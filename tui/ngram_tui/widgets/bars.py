@@ -27,7 +27,7 @@ def keyed(words: str) -> Text:
     return Text.assemble(*((part, "bold yellow" if at % 2 else "") for at, part in parts))
 
 
-class Entry(NamedTuple):
+class BarItem(NamedTuple):
     name: str  # what a click reports
     key: str
     words: str
@@ -47,10 +47,10 @@ class Bar(Widget):
 
     def __init__(self, id: str) -> None:
         super().__init__(id=id)
-        self._entries: Sequence[Entry] = ()
+        self._entries: Sequence[BarItem] = ()
         self._active, self._kept = "", 0
 
-    def show(self, entries: Sequence[Entry], active: str = "", kept: int = 0) -> None:
+    def show(self, entries: Sequence[BarItem], active: str = "", kept: int = 0) -> None:
         """The last `kept` stay, however narrow the bar is."""
         self._entries, self._active, self._kept = entries, active, kept
         self.refresh()

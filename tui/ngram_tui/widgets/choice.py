@@ -13,7 +13,7 @@ from textual.widget import Widget
 from ngram_tui.widgets.type_ahead import TypeAhead
 
 
-class Choice(Widget, can_focus=True):
+class ChoiceField(Widget, can_focus=True):
     """Left and Right step through the choices, typing jumps to one, and Enter lists them."""
 
     ALLOW_SELECT = False
@@ -25,7 +25,7 @@ class Choice(Widget, can_focus=True):
 
     @dataclass
     class Changed(Message):
-        choice: "Choice"
+        choice: "ChoiceField"
 
     def __init__(self, choices: Sequence[str], value: str, blank: str, hint: str, id: str) -> None:
         super().__init__(id=id)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from ngram_engine.runtime.progress import Progress
+from ngram_engine.runtime import Progress
 
 
 class Export(NamedTuple):

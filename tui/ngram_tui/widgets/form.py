@@ -15,7 +15,7 @@ from textual.widgets import Button, Input, Label, Static
 from ngram_engine.runtime import NgramError, Option, Setting, worded
 from ngram_tui.paths import SAMPLE, shorten
 from ngram_tui.views.plain import as_flag, plain
-from ngram_tui.widgets.choice import Choice
+from ngram_tui.widgets.choice import ChoiceField
 from ngram_tui.widgets.fields import PathField, TextField
 from ngram_tui.widgets.form_values import FormPlan, FormValues, choices_of, default_text, path_type
 
@@ -25,9 +25,9 @@ class Field(HorizontalGroup):
 
     def __init__(self, option: Option[Any], value: str) -> None:
         self.option = option
-        self.editor: Choice | TextField
+        self.editor: ChoiceField | TextField
         if choices := choices_of(option):
-            self.editor = Choice(choices, value, option.unset, option.help, option.name)
+            self.editor = ChoiceField(choices, value, option.unset, option.help, option.name)
         elif path := path_type(option):
             self.editor = PathField(
                 value, option.unset, option.help, option.name, output=path.output
@@ -254,7 +254,7 @@ class Form(VerticalGroup):
         event.stop()
         self.edit(str(event.input.id), event.input.value)
 
-    def on_choice_changed(self, event: Choice.Changed) -> None:
+    def on_choice_field_changed(self, event: ChoiceField.Changed) -> None:
         self.edit(str(event.choice.id), event.choice.value)
 
     @on(Input.Submitted)

@@ -32,7 +32,7 @@ class Look:
     paint: Callable[[int, int], str] = lambda row, column: ""  # a style for each cell
 
 
-class Layout:
+class GridLayout:
     def __init__(self, grid: Grid, look: Look) -> None:
         self._grid, self._look = grid, look
         count = len(grid.rows)

@@ -6,7 +6,7 @@ from typing import Any
 
 from rich.text import Text
 
-from ngram_engine.runtime.progress import Progress, Step, silent
+from ngram_engine.runtime import Progress, Step, silent
 from ngram_tui.views.tables import Column, Grid
 
 

@@ -18,7 +18,7 @@ from textual.strip import Strip
 from ngram_tui.jobs import Runner
 from ngram_tui.views.plain import plain
 from ngram_tui.views.tables import Grid
-from ngram_tui.widgets.grid_layout import Layout, Look
+from ngram_tui.widgets.grid_layout import GridLayout, Look
 from ngram_tui.widgets.grid_rows import arrange
 
 _AT_ONCE = 20_000  # cells that are sorted and filtered without a thread
@@ -75,7 +75,7 @@ class GridView(ScrollView, can_focus=True):
         self.order: Sequence[int] = ()
         self.cursor = self.column = 0
         self._cells, self._look = cells, look
-        self._columns = Layout(self.grid, look)
+        self._columns = GridLayout(self.grid, look)
         self._sorted: int | None = None
         self._falling = self._typing = False
         self._filter = ""
@@ -87,7 +87,7 @@ class GridView(ScrollView, can_focus=True):
 
     def show(self, grid: Grid, title: str = "", *, keep: bool = False) -> None:
         """`keep` leaves the cursor, the sorting and the filter, for new rows in the same table."""
-        self.grid, self._columns = grid, Layout(grid, self._look)
+        self.grid, self._columns = grid, GridLayout(grid, self._look)
         self.title = title or self.title
         self.border_title = plain(self.title)
         if not keep:

@@ -8,7 +8,7 @@ from textual.containers import Horizontal, HorizontalGroup, Vertical, VerticalSc
 from textual.widget import Widget
 from textual.widgets import Static
 
-from ngram_tui.widgets.bars import Bar, Entry
+from ngram_tui.widgets.bars import Bar, BarItem
 from ngram_tui.widgets.document_view import SCROLL_KEYS
 from ngram_tui.widgets.guide import Advice, Guide
 
@@ -130,7 +130,7 @@ class Pages(Vertical):
         for page in self.pages.values():
             page.display = page in self.shown
             page.set_class(page in self.shown[1:], "-companion")
-        entries = [Entry(title, "", title, faint=not p.filled) for title, p in self.pages.items()]
+        entries = [BarItem(title, "", title, faint=not p.filled) for title, p in self.pages.items()]
         self._bar.show(entries, self.current.title)
 
     def on_resize(self) -> None:

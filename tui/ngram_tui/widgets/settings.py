@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from ngram_engine.runtime.errors import NgramError
+from ngram_engine.runtime import NgramError
 from ngram_tui.paths import resolve
 
 Number = TypeVar("Number", int, float)

@@ -67,7 +67,7 @@ def _row_lengths(text: str, width: int) -> list[int]:
         text = re.sub(f"[{wide}]+", lambda run: "\0".join(run[0]) + "\0", text.replace("\0", "?"))
     rows = re.findall(
         rf"[^\r\n]{{0,{width}}}+(?:\r\n?|\n)|[^\r\n]{{1,{width}}}+\Z"
-        rf"|[^\r\n]{{1,{width}}} |[^\r\n]{{1,{width}}}" + r"(?!\x00)" * bool(wide),
+        rf"|[^\r\n]{{1,{width}}} |[^\r\n]{{1,{width}}}" + (r"(?!\x00)" if wide else ""),
         text,
     )
     return [len(row) - row.count("\0") for row in rows] if wide else [*map(len, rows)]

@@ -1,5 +1,6 @@
 import contextlib
 import math
+import os
 import pickle
 import struct
 
@@ -135,3 +136,14 @@ def test_a_write_protected_file_is_mapped(saved, monkeypatch):
     model = load_model(saved)
     assert str(saved) in [mapping.path for mapping in psutil.Process().memory_maps()]
     assert model.ngrams == train(Sentences(LINES)).ngrams
+
+
+def test_an_open_model_holds_no_file_where_that_would_lock_it(tmp_path, monkeypatch):
+    """Windows cannot replace a file that is open or mapped, and has no `preadv`."""
+    path = tmp_path / "my.ngram"
+    save_model(train(Sentences(["red fish", "blue fish"]), 2), path)
+    monkeypatch.delattr(os, "preadv", raising=False)
+    model, process = load_model(path), psutil.Process()
+    held = [*process.open_files(), *getattr(process, "memory_maps", list)()]
+    assert str(path) not in [file.path for file in held]
+    assert model.order == 2

@@ -1,6 +1,8 @@
 """The personal word list: a text file with a word on each line."""
 
+import os
 from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from ngram_engine.runtime.config import config_folder
@@ -27,35 +29,48 @@ class WordList:
 
     def add(self, *words: str) -> None:
         """All of them, or none if one is refused."""
-        lines = self._lines()
-        listed = _words_of(lines)
         for word in words:
             if _words_of([word]) != {_normalise(word)}:
-                message = f"{word!r} is not one word. Add each word by itself."
-                raise NgramError(message, setting="word")
-            if _normalise(word) not in listed:
-                listed.add(_normalise(word))
-                lines.append(word)
-        self._save(lines)
+                remedy = "Add each word by itself."
+                raise NgramError(f"{word!r} is not one word.", remedy, setting="word")
+        with self._editing() as lines:
+            listed = _words_of(lines)
+            for word in words:
+                if _normalise(word) not in listed:
+                    listed.add(_normalise(word))
+                    lines.append(word)
 
     def remove(self, word: str) -> None:
-        lines = []
-        for line in self._lines():
-            if _normalise(word) not in _words_of([line]):
-                lines.append(line)
-            elif others := sorted(_words_of([line]) - {_normalise(word)}):
-                lines += others
-        self._save(lines)
+        with self._editing() as lines:
+            for at, line in reversed(list(enumerate(lines))):
+                if _normalise(word) in (listed := _words_of([line])):
+                    lines[at : at + 1] = sorted(listed - {_normalise(word)})
 
     def _lines(self) -> list[str]:
-        """Read afresh for each change, since another run may have made one."""
         with blaming(self.path):
             return read_text(self.path).splitlines() if self.path.exists() else []
 
-    def _save(self, lines: list[str]) -> None:
-        with output_file(self.path, editing=True) as file:
-            file.write("".join(line + "\n" for line in lines).encode(errors="replace"))
+    @contextmanager
+    def _editing(self) -> Iterator[list[str]]:
+        """The lines as they are now, which are saved afterwards. Other runs wait their turn."""
+        with blaming(self.path), _locked(self.path.resolve().parent):
+            yield (lines := self._lines())
+            with output_file(self.path, editing=True) as file:
+                file.write("".join(line + "\n" for line in lines).encode(errors="replace"))
         self._words = _words_of(lines)
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    """The lock is on the folder, since the list is replaced and a lock file would be litter."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with ExitStack() as stack:
+        with suppress(ImportError, OSError):  # not every system or disk has such locks
+            import fcntl
+
+            stack.callback(os.close, descriptor := os.open(folder, os.O_RDONLY))
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
 
 
 def _words_of(lines: Iterable[str]) -> set[str]:

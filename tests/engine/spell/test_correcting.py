@@ -1,4 +1,5 @@
 import codecs
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from hypothesis import given
@@ -86,3 +87,28 @@ def test_accepting_a_phrase_keeps_its_line_break(english, text, chosen, expected
     review = Review(text, english.check(text))
     review.accept(0, chosen)
     assert review.text == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "chosen", "expected"),
+    [
+        ("You will **r**ecieve it.", None, "You will **r**eceive it."),
+        ("I [should](a) of gone.", None, "I [should](a) have gone."),
+        ("You will *rec*ieve it.", "get", None),
+    ],
+)
+def test_accepting_a_word_keeps_the_markup_inside_it(english, text, chosen, expected):
+    review = Review(text, english.check(text, file="a.md"))
+    if expected:
+        review.accept(0, chosen)
+    else:
+        with pytest.raises(NgramError, match="markup"):
+            review.accept(0, chosen)
+    assert review.text == (expected or text)
+
+
+def test_words_that_are_added_at_once_are_all_kept(tmp_path):
+    words = [f"word{letter}" for letter in "abcdefghijkl"]
+    with ThreadPoolExecutor(len(words)) as threads:
+        list(threads.map(lambda word: WordList(tmp_path / "words.txt").add(word), words))
+    assert list(WordList(tmp_path / "words.txt")) == words

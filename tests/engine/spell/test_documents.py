@@ -18,19 +18,27 @@ SCRAPS = [
     *("recieve", "Teh", "your advise", "it’s own", "should of", "well-knwon", "e\u0301", "İ", "😀"),
     *(" ", " ", " ", "\n", "\r\n", "\r", "\t", "\u2028", "\x0c", ". ", "'", "n't", "-", "_", "*"),
     *("`", "```", "> ", "# ", "<s>", "</s>", "<b>", "[", "](", ")", "    ", "\ufeff", "中", "\\"),
+    *("::", ".. ", "note", "{", "}", "$", "%", "\\emph", "/*", '"""', "&amp;", "<!", "+-+", "|"),
 ]
 
 
 @pytest.mark.parametrize("tokenizer", ["prose", "whitespace"])
-@given(st.lists(st.sampled_from(SCRAPS), max_size=40).map("".join), st.sampled_from([16, 1 << 18]))
-def test_a_finding_is_exactly_where_it_says(monkeypatch, tokenizer, text, piece):
+@given(
+    st.lists(st.sampled_from(SCRAPS), max_size=40).map("".join),
+    st.sampled_from([16, 1 << 18]),
+    st.sampled_from(["", "a.md", "a.html", "a.rst", "a.tex", "a.org", "a.py", "a.c"]),
+)
+def test_a_finding_is_exactly_where_it_says(monkeypatch, tokenizer, text, piece, file):
     monkeypatch.setattr("ngram_engine.spell.documents.pieces.PIECE", piece)
     done = 0
-    for finding in build_checker(tokenizer=tokenizer).check(text):
+    for finding in build_checker(tokenizer=tokenizer).check(text, file=file):
         before = re.split(r"\r\n|\r|\n", text[: finding.start])
         assert (finding.line, finding.column) == (len(before), len(before[-1]) + 1)
         written = text[finding.start : finding.end]
-        assert done <= finding.start and written.startswith(finding.word.split()[0])
+        assert done <= finding.start and (written[0], written[-1]) == (
+            finding.word[0],
+            finding.word[-1],
+        )
         assert written == finding.word or not finding.sure
         done = finding.end
 

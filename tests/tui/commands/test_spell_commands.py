@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -166,7 +167,7 @@ def test_the_word_list(cli, write):
         ("spell a.txt --model a.txt", "a.txt"),
         ("spell a.txt --words missing.txt --rule laplace", "--train"),
         ("spell a.txt --words missing.txt", "no such file"),
-        ("spell a.txt --rule laplace --tables . --cutoff -1", "cut-off"),
+        ("spell a.txt --rule laplace --tables . --cutoff -1", "--cutoff"),
         ("spell a.txt --sensitivity 2", "0 to 1"),
         ("pollute a.txt -o a.txt --truth t.txt", "also an input"),
         ("pollute a.txt -o t.txt --truth t.txt", "a file each"),
@@ -191,4 +192,44 @@ def test_only_the_prose_in_a_folder_is_checked_and_fixed(cli, write):
     cli("spell", "docs", "--fix")
     assert ["receive" in file.read_text() for file in files] == [True] * 2 + [False] * 4
     assert cli("spell", "docs").status == 0
-    assert cli("spell", "docs/code.py").status == 1
+    assert cli("spell", "docs/requirements-dev.txt").status == 1
+
+
+def test_a_folder_is_walked_as_git_would(cli, write):
+    write(".git/info/exclude", "mine.md\n")
+    write(".gitignore", "node_modules/\n/venv\n*.gen.md\nbuild/\n[\n!\n")
+    write("docs/.gitignore", "!kept.gen.md\ndraft*\n")
+    ignored = "node_modules/a/b.md venv/a.md docs/a.gen.md docs/draft/a.md docs/build/a.md mine.md"
+    kept = ["docs/kept.gen.md", "docs/venv/a.md", "draft.md"]
+    for name in [*ignored.split(), *kept]:
+        write(name, "We will recieve it.\n")
+
+    def checked(path):
+        return [os.path.normpath(f["file"]) for f in cli("spell", path, "--json").json["findings"]]
+
+    assert checked(".") == kept and checked("docs") == kept[:2]
+    assert checked("docs/build") == ["docs/build/a.md"] and checked("mine.md") == ["mine.md"]
+
+
+@pytest.mark.skipif(not (shutil.which("patch") and shutil.which("git")), reason="needs both")
+@pytest.mark.parametrize("tool", ["git apply -p0", "patch -p0 --batch"])
+@pytest.mark.parametrize(
+    ("folder", "path"),
+    [(".", "."), (".", "{top}/docs"), (".", "../{name}/docs/a.md"), ("other", "../docs")],
+)
+def test_a_diff_applies_however_its_file_was_named(
+    cli, write, tmp_path, monkeypatch, tool, folder, path
+):
+    page, _ = write("docs/a.md", "You will recieve it.\n"), write("other/b.md", "Fine.\n")
+    monkeypatch.chdir(folder)
+    _, diff, err = cli("spell", path.format(top=tmp_path, name=tmp_path.name), "--diff")
+    assert ("Apply this diff in" in err) == (folder != ".")
+    subprocess.run(tool.split(), input=diff.encode(), cwd=tmp_path, check=True)
+    assert page.read_text() == "You will receive it.\n"
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs hard links")
+def test_fix_keeps_a_hard_link(cli, write):
+    os.link(write("a.md", WRONG.encode()), "b.md")
+    cli("spell", "a.md", "--fix")
+    assert os.path.samefile("a.md", "b.md") and Path("b.md").read_bytes() == RIGHT.encode()

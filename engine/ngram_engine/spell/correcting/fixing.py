@@ -22,7 +22,7 @@ from ngram_engine.spell.correcting.saving import (
     exact_encoding,
     write_document,
 )
-from ngram_engine.spell.documents.kinds import list_documents
+from ngram_engine.spell.documents.listing import list_documents
 from ngram_engine.spell.findings import Finding
 from ngram_engine.text.files import Paths, StrPath, open_bytes, read_chunks, whole_lines
 
@@ -52,19 +52,27 @@ class Correction(NamedTuple):
             encoding = exact_encoding(self.source, self.encoding)
             write_document("-" if piped else self.file, self._fixed(), *encoding)
 
-    def diff(self) -> Iterator[str]:
-        """The lines of a unified diff of what `apply` would change, each with its own line end."""
+    def diff(self, folder: StrPath = ".") -> Iterator[str]:
+        """The lines of a unified diff of what `apply` would change, each with its own line end.
+
+        It names the file from `folder`, where it is to be applied.
+        """
         if any(finding.sure for finding in self.findings()):
-            name = _for_patch(self.file)
+            name = _for_patch(self._name_from(folder))
             yield from (f"--- {name}\n", f"+++ {name}\n")
             _, mark = exact_encoding(self.source, self.encoding)
             old, new = (self._lines(chain([mark], c)) for c in (self._original(), self._fixed()))
             yield from _hunks(zip(old, new, strict=True))
 
-    def write_diff(self, path: StrPath) -> None:
+    def write_diff(self, path: StrPath, folder: StrPath = ".") -> None:
         """In the file's own bytes, for `patch`. That cannot read UTF-16, so UTF-8 stands in."""
         codec, _ = exact_encoding(self.source, self.encoding)
-        write_document(path, self.diff(), codec if "\n".encode(codec) == b"\n" else "utf-8")
+        write_document(path, self.diff(folder), codec if "\n".encode(codec) == b"\n" else "utf-8")
+
+    def _name_from(self, folder: StrPath) -> str:
+        if self.source != self.file:
+            return self.file
+        return os.path.relpath(os.path.realpath(self.file), os.path.realpath(folder))
 
     def _lines(self, chunks: Iterable[str]) -> Iterator[str]:
         for block in whole_lines(chunks, self.file):
@@ -111,6 +119,15 @@ def corrections(
             yield Correction(file, file, encoding, stamps[file], spool)
 
 
+def patch_folder(files: Iterable[str]) -> str:
+    """Where a diff of these files applies: the nearest folder, from here up, that holds them all.
+
+    Neither `git apply` nor `patch` takes an absolute path or one with `..`.
+    """
+    folders = {os.path.dirname(os.path.realpath(file)) for file in files if os.path.isfile(file)}
+    return os.path.commonpath([os.getcwd(), *folders])
+
+
 @contextmanager
 def _known_as(file: str) -> Iterator[None]:
     """Have errors name the pipe, and not its copy."""
@@ -131,7 +148,7 @@ def _spooled(findings: Iterator[Finding]) -> Iterator[IO[str]]:
 
 def _for_patch(file: str) -> str:
     """A name as Git writes it: a tab ends one with spaces, and odd bytes are quoted in octal."""
-    name = os.fsencode(file)
+    name = os.fsencode(file := file.replace(os.sep, "/"))
     escaped = re.sub(rb'[^ -~]|["\\]|^ | $', lambda odd: b"\\%03o" % ord(odd[0]), name)
     return f'"{escaped.decode()}"' if escaped != name else file + "\t" * (" " in file)
 

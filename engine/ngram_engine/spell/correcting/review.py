@@ -1,6 +1,5 @@
 """Going through a document's findings: accept, skip, add to the word list, undo, save."""
 
-import re
 from collections import defaultdict
 from functools import cached_property
 from pathlib import Path
@@ -10,6 +9,7 @@ from ngram_data import FOLDER
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.origin import stamp_of
 from ngram_engine.runtime.progress import Progress, silent
+from ngram_engine.spell.correcting.replacements import replacement_in
 from ngram_engine.spell.correcting.saving import (
     changed_on_disk,
     exact_encoding,
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 
 STATES = ("open", "accepted", "skipped", "added")
 _OPEN, _ACCEPTED, _SKIPPED, _ADDED = range(4)
-_LINE_BREAK = re.compile(r"[ \t]*[\r\n][\s>]*")  # with the next line's indent or quotation marks
 
 
 class _Action(NamedTuple):
@@ -90,20 +89,10 @@ class Review:
         finding = self.findings[index]
         if replacement is None and not finding.suggestion:
             raise NgramError(f"there is no suggestion for {finding.word!r}. Type one, or skip it.")
-        self._settle([index], _ACCEPTED)
         chosen = finding.suggestion if replacement is None else replacement
-        self._replacements[index] = self._with_line_breaks(finding, chosen)
-
-    def _with_line_breaks(self, finding: Finding, chosen: str) -> str:
-        """A phrase that ran over a line end still does. A single word takes the break beside it."""
-        before = self.original[max(finding.start - 2, 0) : finding.start]
-        for line_break in _LINE_BREAK.findall(self.original, finding.start, finding.end):
-            if re.search(r"(?<=\w) (?=\w)", chosen):
-                chosen = re.sub(r"(?<=\w) (?=\w)", line_break, chosen, count=1)
-            else:
-                mid_line = re.fullmatch(r"[\w,.] ", before)
-                chosen = line_break + chosen if mid_line else chosen + line_break
-        return chosen
+        edited = replacement_in(self.original, finding, chosen)
+        self._settle([index], _ACCEPTED)
+        self._replacements[index] = edited
 
     def accept_sure(self) -> int:
         """Accept every open finding that is sure, as one step. Gives how many."""

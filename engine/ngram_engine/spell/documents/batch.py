@@ -1,8 +1,7 @@
 """Pieces of text as a run of words, each of which knows its place in its file."""
 
-import re
 from collections.abc import Iterable, Iterator
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -11,6 +10,8 @@ from numpy.typing import NDArray
 
 from ngram_engine.runtime.arrays import I64, U8, U32
 from ngram_engine.spell.documents.pieces import Piece
+from ngram_engine.spell.documents.prose import Prose
+from ngram_engine.spell.documents.roles import BREAK
 from ngram_engine.spell.documents.words import Words, without_ending
 from ngram_engine.text import character_classes
 from ngram_engine.text.spans import OPEN
@@ -20,7 +21,7 @@ from ngram_engine.text.tokenizer import Tokenizer
 LOWER, OPENING, NAME, SHOUTED, ACRONYM, MIXED = range(6)
 
 
-class Place(NamedTuple):
+class Whereabouts(NamedTuple):
     piece: int
     line: int
     column: int
@@ -31,33 +32,35 @@ class Place(NamedTuple):
     word: str  # as a reader sees it
 
 
-class Batch:
+class TextBatch:
     def __init__(self, pieces: list[Piece], tokenizer: Tokenizer) -> None:
         self.pieces = pieces
-        self._piece_starts = np.array([0, *accumulate(len(piece.prose) + 1 for piece in pieces)])
-        text = "\n".join(piece.prose for piece in pieces)
-        self.tokens = tokenizer.split(text, stream=pieces[0].stream)
+        self._piece_starts = np.array([0, *accumulate(len(piece.text) + 1 for piece in pieces)])
+        self._source = "\n".join(piece.unescaped for piece in pieces)
+        roles = bytes([BREAK]).join(piece.roles for piece in pieces) if pieces[0].roles else b""
+        self._prose = Prose(self._source, roles)
+        self.tokens = tokenizer.split(self._prose.text, stream=pieces[0].stream)
         self.words = Words.of_tokens(self.tokens.indices, self.tokens.type_words())
         self.hidden = self._hidden()
         self.spelled: dict[object, tuple[U32, I64]] = {}  # for each `Speller` to keep its work in
         self._opens = np.flatnonzero(self.tokens.indices == OPEN)
         starts = self.tokens.character_offsets(self.tokens.starts[self._opens])
         # Piece i holds the sentences from sentence_bounds[i] up to the next.
-        self.sentence_bounds = np.searchsorted(starts, self._piece_starts)
+        self.sentence_bounds = np.searchsorted(starts, self._prose.text_offsets(self._piece_starts))
 
     def _hidden(self) -> NDArray[np.bool_]:
         """Which words are code, addresses and the like."""
-        spans = [
-            (start + at, stop + at)
-            for piece, at in zip(self.pieces, self._piece_starts.tolist(), strict=False)
-            for start, stop in piece.hidden
-        ]
-        if not spans:
-            return np.zeros(len(self.words.types), bool)
-        first = self.words.first_tokens[:-1]
-        starts = self.tokens.character_offsets(self.tokens.starts[first])
-        begun, ended = (np.searchsorted(s, starts, "right") for s in np.sort(np.array(spans).T))
-        return np.asarray((begun > ended) & (self.tokens.indices[first] >= 0))
+        starts, stops = self._spans(np.arange(len(self.words.types)))
+        running = np.cumsum(np.append(False, self._prose.hidden), dtype=np.int32)
+        return np.asarray(running[stops] > running[starts])
+
+    def _spans(self, starts: I64, stops: I64 | None = None) -> tuple[I64, I64]:
+        """Where words, or runs of words, begin and end in the prose."""
+        tokens, first_tokens = self.tokens, self.words.first_tokens
+        first, last = first_tokens[starts], first_tokens[starts + 1 if stops is None else stops] - 1
+        in_bytes = np.stack([tokens.starts[first], tokens.stops[last]])
+        begins, ends = tokens.character_offsets(in_bytes)
+        return begins, ends
 
     @cached_property
     def shapes(self) -> U8:
@@ -95,10 +98,11 @@ class Batch:
 
     def is_set_off(self, words: I64) -> NDArray[np.bool_]:
         """Which of these words stand alone between straight quotation marks or asterisks."""
-        tokens = self.words.first_tokens[words]
-        before = self.tokens.data[self.tokens.starts[tokens].astype(int) - 1]
-        after = self.tokens.data[self.tokens.stops[tokens]]
-        return np.asarray((before == after) & np.isin(before, list(b"\"'*")))
+        starts, stops = self._spans(words)
+        firsts, lasts = (self._prose.source_offsets(each).tolist() for each in (starts, stops - 1))
+        source, spans = self._source, zip(firsts, lasts, strict=True)
+        around = (source[a - 1 : a] + source[b + 1 : b + 2] for a, b in spans)
+        return np.fromiter((marks in ('""', "''", "**") for marks in around), bool)
 
     def caseless(self, words: I64) -> NDArray[np.bool_]:
         """Which of these words are in a text that has lost its capitals, and so hides its names."""
@@ -106,24 +110,15 @@ class Batch:
 
     def is_in_code(self, words: I64, spellings: Iterable[str]) -> NDArray[np.bool_]:
         """Which of these words their piece also has in its code, paths or identifiers."""
-
-        @cache
-        def names(owner: int) -> set[str]:
-            piece = self.pieces[owner]
-            code = " ".join(piece.prose[start:stop] for start, stop in piece.hidden)
-            return set(re.findall("[a-z]+", code.lower()))
-
-        pairs = zip(spellings, self._owners(words).tolist(), strict=True)
-        return np.fromiter((word in names(owner) for word, owner in pairs), bool)
+        return np.fromiter((word in self.code_words for word in spellings), bool)
 
     @cached_property
     def code_words(self) -> set[str]:
         """The runs of letters in the code, paths and identifiers, in lower case."""
-        code = " ".join(p.prose[start:stop] for p in self.pieces for start, stop in p.hidden)
-        return set(re.findall("[a-z]+", code.lower()))
+        return self._prose.code_words()
 
     def _owners(self, words: I64) -> I64:
-        starts = self.tokens.character_offsets(self.tokens.starts[self.words.first_tokens[words]])
+        starts = self._prose.source_offsets(self._spans(words)[0])
         return np.searchsorted(self._piece_starts, starts, "right") - 1
 
     def words_at(self, sentences: I64, tokens: I64) -> I64:
@@ -135,28 +130,28 @@ class Batch:
         at = at[(tokens > 0) & (at < closes)]
         return np.asarray(np.searchsorted(self.words.first_tokens, at, "right") - 1)
 
-    def places(self, starts: I64, stops: I64, parts: list[int] | None = None) -> Iterator[Place]:
+    def places(
+        self, starts: I64, stops: I64, parts: list[int] | None = None
+    ) -> Iterator[Whereabouts]:
         """Where each run of words is, or that one of its `parts` between hyphens."""
-        first, last = self.words.first_tokens[starts], self.words.first_tokens[stops] - 1
-        begins = self.tokens.character_offsets(self.tokens.starts[first])
-        ends = self.tokens.character_offsets(self.tokens.stops[last])
-        owners = np.searchsorted(self._piece_starts, begins, "right") - 1
+        first, owners = self.words.first_tokens[starts], self._owners(starts)
         sentences = np.searchsorted(self._opens, first, "right") - 1
         columns = (
             owners,
+            self._piece_starts[owners],
             sentences - self.sentence_bounds[owners],
             first - self._opens[sentences],
-            begins - self._piece_starts[owners],
-            ends - self._piece_starts[owners],
+            *self._spans(starts, stops),
         )
         current, text, seen, line, line_start = -1, "", 0, 0, 0
         for number, row in enumerate(np.column_stack(columns).tolist()):
-            owner, sentence, token, start, end = row
-            word = self.pieces[owner].prose[start:end]
+            owner, piece_start, sentence, token, start, end = row
+            word = self._prose.text[start:end]
             if parts and not word.isalpha():
                 *before, word = without_ending(word).split("-")[: parts[number] + 1]
                 start += sum(len(part) + 1 for part in before)
-                end = start + len(word)
+            start, end = self._prose.source_span(start, start + len(word))
+            start, end = start - piece_start, end - piece_start
             if owner != current:
                 piece = self.pieces[current := owner]
                 text, seen, line, line_start = piece.text, 0, piece.line, 1 - piece.column
@@ -164,4 +159,9 @@ class Batch:
                 line, line_start = line + breaks, text.rfind("\n", seen, start) + 1
             seen = start
             column = start - line_start + 1
-            yield Place(owner, line, column, sentence, token, start, end, " ".join(word.split()))
+            yield Whereabouts(
+                owner, line, column, sentence, token, start, end, " ".join(word.split())
+            )
+
+
+Batch = TextBatch

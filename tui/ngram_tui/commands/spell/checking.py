@@ -60,7 +60,7 @@ def spell(
     """
     from ngram_engine.runtime.outputs import refuse_overwrite
     from ngram_engine.spell.building import build_checker
-    from ngram_engine.spell.documents.kinds import list_documents
+    from ngram_engine.spell.documents.listing import list_documents
     from ngram_engine.spell.evaluation.locations import read_locations
     from ngram_engine.text.files import list_files
     from ngram_tui.commands.spell import reports

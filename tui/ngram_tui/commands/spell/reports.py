@@ -11,7 +11,7 @@ from typing import Any
 
 from ngram_engine.runtime.progress import Progress
 from ngram_engine.spell.checker import Checker
-from ngram_engine.spell.correcting.fixing import Correction, corrections
+from ngram_engine.spell.correcting.fixing import Correction, corrections, patch_folder
 from ngram_engine.spell.evaluation.locations import (
     Evaluation,
     Location,
@@ -59,7 +59,7 @@ class Report:
         self, checker: Checker, files: list[str], encoding: str, progress: Progress, *, apply: bool
     ) -> None:
         """`--fix`, or else `--diff`."""
-        out = sys.stdout
+        out, folder = sys.stdout, os.getcwd() if apply else patch_folder(files)
 
         def findings() -> Iterator[Finding]:
             for correction in corrections(checker, files, encoding=encoding, progress=progress):
@@ -67,7 +67,7 @@ class Report:
                     if apply:
                         correction.apply()
                     else:
-                        _show_diff(correction)
+                        _show_diff(correction, folder)
                 yield from correction.findings()
 
         if apply:
@@ -81,6 +81,8 @@ class Report:
         if self.found and not self._json:
             verb = "Fixed" if apply else "--fix would apply"
             note(f"{verb} {self._sure:,} of {self.found:,} findings: those that are sure.")
+        if self._sure and folder != os.getcwd():
+            note(f"Apply this diff in {folder}")
 
     def _counted(self, findings: Iterable[Finding]) -> Iterator[Finding]:
         for finding in findings:
@@ -96,11 +98,11 @@ class Report:
         return evaluate_locations(self._truth or set(), self._locations)
 
 
-def _show_diff(correction: Correction) -> None:
+def _show_diff(correction: Correction, folder: str) -> None:
     if sys.stdout.isatty():
-        show_lines(printable(line.rstrip("\r\n")) for line in correction.diff())
+        show_lines(printable(line.rstrip("\r\n")) for line in correction.diff(folder))
     else:
-        correction.write_diff("-")
+        correction.write_diff("-", folder)
 
 
 def show_measurement(checker: Checker, files: list[str], encoding: str, json: bool) -> None:

@@ -1,46 +1,31 @@
 """Putting a checker together from a user's options."""
 
 import os
-from typing import TypedDict, Unpack
+from typing import Unpack
 
-from ngram_engine.models import CUTOFF, LanguageModel, count_corpus
+from ngram_engine.models import LanguageModel, count_corpus
 from ngram_engine.runtime.errors import NgramError
+from ngram_engine.runtime.options import with_defaults
 from ngram_engine.runtime.progress import Progress, silent
 from ngram_engine.runtime.wording import Phrase, Setting
 from ngram_engine.spell.checker import Checker
 from ngram_engine.spell.confusions.confusables import Confusables
 from ngram_engine.spell.confusions.sets import built_in_confusions, read_confusions
 from ngram_engine.spell.doubts.confusions import ConfusionFinder
-from ngram_engine.spell.findings import RULES
+from ngram_engine.spell.options import RULE, CheckerOptions
 from ngram_engine.spell.rules.textbook import TextbookRule
 from ngram_engine.spell.word_list import WordList
-from ngram_engine.text.files import StrPath
-from ngram_engine.text.passages import Source
 from ngram_engine.text.tokenizer import Tokenizer
 
 
-class CheckerOptions(TypedDict, total=False):
-    train: Source | None  # a corpus of the user's own
-    model: StrPath | LanguageModel | None  # or a model of one, for the context rule
-    tables: StrPath | None  # or count tables, for the textbook rules
-    confusions: StrPath | None  # instead of the built-in sets
-    typos: bool
-    english: bool  # whether to use the general English model
-    sensitivity: float  # 0 to 1
-    cutoff: int  # Good-Turing's k
-    tokenizer: str
-    words: StrPath | WordList | None  # instead of the personal word list
-    encoding: str
-
-
 def build_checker(
-    *, rule: str = "context", progress: Progress = silent, **options: Unpack[CheckerOptions]
+    *, rule: str = RULE.default, progress: Progress = silent, **options: Unpack[CheckerOptions]
 ) -> Checker:
     """With no options: general English, the built-in confusion sets, and typos."""
-    if unknown := options.keys() - CheckerOptions.__optional_keys__:
-        raise TypeError(f"unknown options: {', '.join(sorted(unknown))}")
+    RULE.check(rule)
+    options = with_defaults(CheckerOptions, options)
     _validate(rule, options)
-    encoding, tokenizer = options.get("encoding", "utf-8"), options.get("tokenizer", "prose")
+    encoding, tokenizer = options["encoding"], options["tokenizer"]
     listed = options.get("confusions")
     confusables = Confusables(
         read_confusions(listed, encoding) if listed else built_in_confusions()
@@ -54,19 +39,13 @@ def build_checker(
     else:
         corpus = options["train"] or []
         counted = count_corpus(corpus, 2, tokenizer=tokenizer, encoding=encoding, progress=progress)
-        textbook = TextbookRule.of_corpus(rule, counted, options.get("cutoff", 5))
+        textbook = TextbookRule.of_corpus(rule, counted, options["cutoff"])
     return Checker(ConfusionFinder(confusables, textbook), Tokenizer(tokenizer), word_list)
 
 
 def _validate(rule: str, options: CheckerOptions) -> None:
     given = [name for name in ("train", "model", "tables") if options.get(name)]
     train, model, tables = Setting("train"), Setting("model"), Setting("tables")
-    if rule not in RULES:
-        raise NgramError(f"unknown rule {rule!r}.", f"Use {', '.join(RULES)}.", setting="rule")
-    if not 0 <= options.get("sensitivity", 0.5) <= 1:
-        cause = Phrase("{} is out of range.", Setting("sensitivity"))
-        raise NgramError(cause, "Give a number from 0 to 1.", setting="sensitivity")
-    CUTOFF.check(options.get("cutoff", 5))
     if len(given) > 1:
         remedy = Phrase("Give only one of {}, {} and {}.", train, model, tables)
         raise NgramError("there can be only one model of yours.", remedy, setting=given[1])
@@ -77,7 +56,7 @@ def _validate(rule: str, options: CheckerOptions) -> None:
     if rule == "context" and given == ["tables"]:
         remedy = Phrase("Add {} or {}.", Setting("rule", "laplace"), Setting("rule", "good-turing"))
         raise NgramError("count tables serve the textbook rules.", remedy, setting="tables")
-    if not given and not options.get("english", True):
+    if not given and not options["english"]:
         cause = Phrase("{} leaves no model.", Setting("english", False))
         raise NgramError(cause, Phrase("Add {} or {}.", train, model), setting="english")
     words = options.get("words")
@@ -103,7 +82,7 @@ def _context_checker(
     from ngram_engine.spell.rules.context import ContextRule
     from ngram_engine.spell.rules.own_model import OwnModel, personal_entries
 
-    encoding, own = options.get("encoding", "utf-8"), None
+    encoding, own = options["encoding"], None
     if corpus := options.get("train"):
         own = OwnModel.train(corpus, tokenizer, encoding, progress)
     elif isinstance(model := options.get("model"), LanguageModel):
@@ -122,13 +101,13 @@ def _context_checker(
     elif personal := personal_entries(list(word_list)):
         lexicons.append(Lexicon(lexicon_arrays(personal)))
     dictionary = Dictionary(lexicons, english=bool(general))
-    mixed = english if general and options.get("english", True) else None
+    mixed = english if general and options["english"] else None
     return Checker(
         ConfusionFinder(confusables, ContextRule(mixed, own, confusables, progress)),
         tokenizer,
         word_list,
-        options.get("sensitivity", 0.5),
-        [TypoFinder(dictionary, word_list, mixed, own)] if options.get("typos", True) else [],
+        options["sensitivity"],
+        [TypoFinder(dictionary, word_list, mixed, own)] if options["typos"] else [],
         Sureness(dictionary, (mixed or own or english).speller),
         notes,
     )

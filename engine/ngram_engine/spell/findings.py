@@ -4,8 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-RULES = ("context", "laplace", "good-turing")
-
 
 class Candidate(NamedTuple):
     word: str

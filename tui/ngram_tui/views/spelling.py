@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
-from ngram_engine.spell.findings import Finding
+from ngram_engine.spell import Finding
 from ngram_tui.views.plain import printable
 from ngram_tui.views.rows import LazyRows
 from ngram_tui.views.tables import Column, Grid, facts
@@ -12,9 +12,7 @@ from ngram_tui.views.tables import Column, Grid, facts
 if TYPE_CHECKING:
     from rich.table import Table
 
-    from ngram_engine.spell.evaluation.comparison import Outcome
-    from ngram_engine.spell.evaluation.locations import Evaluation
-    from ngram_engine.spell.evaluation.measuring import Measurement
+    from ngram_engine.spell import Agreement, Measurement, Outcome
 
 _PLACE = Column("Line", "d"), Column("Column", "d"), Column("Word"), Column("Suggestion")
 _SCORES = (
@@ -23,10 +21,11 @@ _SCORES = (
 )
 
 
-def finding_line(finding: Finding) -> str:
+def finding_line(finding: Finding, fixed: bool = False) -> str:
     """As editors and build tools read it."""
-    f = finding
-    return printable(f"{f.file}:{f.line}:{f.column}: {f.word} -> {f.suggestion or '?'}")
+    place = f"{finding.file}:{finding.line}:{finding.column}"
+    line = printable(f"{place}: {finding.word} -> {finding.suggestion or '?'}")
+    return f"{line} (fixed)" if fixed else line
 
 
 def candidates_grid(finding: Finding) -> Grid:
@@ -53,20 +52,20 @@ def outcomes_grid(outcomes: Sequence["Outcome"]) -> Grid:
     return Grid([Column("Outcome"), *_PLACE], LazyRows(len(outcomes), lambda at: row(outcomes[at])))
 
 
-def _scores(evaluation: "Evaluation") -> tuple[float, ...]:
-    counts = map(len, (evaluation.hits, evaluation.false_alarms, evaluation.misses))
-    return *counts, evaluation.precision, evaluation.recall, evaluation.f1
+def _scores(agreement: "Agreement") -> tuple[float, ...]:
+    counts = map(len, (agreement.hits, agreement.false_alarms, agreement.misses))
+    return *counts, agreement.precision, agreement.recall, agreement.f1
 
 
-def evaluation_facts(evaluation: "Evaluation") -> "Table":
-    shown = zip(_SCORES, _scores(evaluation), strict=True)
+def agreement_facts(agreement: "Agreement") -> "Table":
+    shown = zip(_SCORES, _scores(agreement), strict=True)
     return facts(
         *((column.title, column.show(value)) for column, value in shown),
-        ("PR / (P + R)", f"{evaluation.f1_course:.4f}"),
+        ("PR / (P + R)", f"{agreement.f1_course:.4f}"),
     )
 
 
-def rules_grid(results: Mapping[str, "Evaluation | None"]) -> Grid:
+def rules_grid(results: Mapping[str, "Agreement | None"]) -> Grid:
     """A rule that had no model to run on shows dashes."""
     return Grid(
         [Column("Rule"), *_SCORES],

@@ -150,7 +150,9 @@ def _for_patch(file: str) -> str:
     """A name as Git writes it: a tab ends one with spaces, and odd bytes are quoted in octal."""
     name = os.fsencode(file := file.replace(os.sep, "/"))
     escaped = re.sub(rb'[^ -~]|["\\]|^ | $', lambda odd: b"\\%03o" % ord(odd[0]), name)
-    return f'"{escaped.decode()}"' if escaped != name else file + "\t" * (" " in file)
+    if escaped != name:
+        return f'"{escaped.decode()}"'
+    return f"{file}\t" if " " in file else file
 
 
 def _hunks(pairs: Iterable[tuple[str, str]]) -> Iterator[str]:

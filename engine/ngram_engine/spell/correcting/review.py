@@ -88,7 +88,7 @@ class Review:
         """Put `replacement`, or else the suggestion, in the finding's place."""
         finding = self.findings[index]
         if replacement is None and not finding.suggestion:
-            raise NgramError(f"there is no suggestion for {finding.word!r}. Type one, or skip it.")
+            raise NgramError(f"there is no suggestion for {finding.word!r}.", "Type one, or skip.")
         chosen = finding.suggestion if replacement is None else replacement
         edited = replacement_in(self.original, finding, chosen)
         self._settle([index], _ACCEPTED)
@@ -109,7 +109,7 @@ class Review:
         """Add a typo's word to the word list, which settles its other findings too."""
         word = self.findings[index].word
         if self.findings[index].kind != "typo":
-            raise NgramError(f"{word!r} is a known word, doubted for its context. Skip it instead.")
+            raise NgramError(f"{word!r} is a known word, doubted for its context.", "Skip it.")
         words = self._word_list = self._word_list or WordList()
         new = word not in words
         words.add(word)
@@ -149,7 +149,7 @@ class Review:
         """Write the text to its own file, or to `path`, which is then its own."""
         target = path or self.path
         if not target or Path(target).resolve().is_relative_to(FOLDER.resolve()):
-            raise NgramError("this text has no file of your own. Give it a path.", setting="path")
+            raise NgramError("this has no file of your own.", "Give it a path.", setting="path")
         own = self.path and Path(target).resolve() == Path(self.path).resolve()
         if own and Path(target).exists() and stamp_of(target) != self._stamp:
             raise changed_on_disk(target)

@@ -18,8 +18,8 @@ _MARKED = {
 
 
 def changed_on_disk(path: StrPath) -> NgramError:
-    message = "this file has changed since it was checked, so it was left alone. Check it again."
-    return NgramError(message, path=path)
+    cause = "this file has changed since it was checked, so it was left alone."
+    return NgramError(cause, "Check it again.", path=path)
 
 
 def exact_encoding(path: StrPath, encoding: str) -> tuple[str, str]:
@@ -40,5 +40,5 @@ def write_document(path: StrPath, chunks: Iterable[str], codec: str, mark: str =
             file.writelines(map(encoder.encode, chain([mark], chunks)))
             file.write(encoder.encode("", final=True))
         except UnicodeEncodeError as error:
-            message = f"{codec} cannot hold {error.object[error.start]!r}. Save the file as UTF-8."
-            raise NgramError(message, path=path) from None
+            cause = f"{codec} cannot hold {error.object[error.start]!r}."
+            raise NgramError(cause, "Save the file as UTF-8.", path=path) from None

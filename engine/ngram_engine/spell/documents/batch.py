@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from ngram_engine.runtime.arrays import I64, U8, U32
 from ngram_engine.spell.documents.pieces import Piece
 from ngram_engine.spell.documents.prose import Prose
-from ngram_engine.spell.documents.roles import BREAK
 from ngram_engine.spell.documents.words import Words, without_ending
+from ngram_engine.spell.markup.roles import BREAK
 from ngram_engine.text import character_classes
 from ngram_engine.text.spans import OPEN
 from ngram_engine.text.tokenizer import Tokenizer

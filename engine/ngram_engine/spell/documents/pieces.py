@@ -8,12 +8,12 @@ from typing import NamedTuple
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.kinds import is_token_stream, type_by_name
 from ngram_engine.runtime.progress import Progress, Step
-from ngram_engine.spell.documents.exemptions import Exemptions
 from ngram_engine.spell.documents.links import Links
 from ngram_engine.spell.documents.listing import list_documents
-from ngram_engine.spell.documents.markup import Reader, reader_for
-from ngram_engine.spell.documents.markup.plain import PlainReader
-from ngram_engine.spell.documents.roles import ALIGNED, ANCHOR, PROSE, UNSURE, MarkedText
+from ngram_engine.spell.markup.exemptions import Exemptions
+from ngram_engine.spell.markup.plain import PlainReader
+from ngram_engine.spell.markup.readers import Reader, reader_for
+from ngram_engine.spell.markup.roles import ALIGNED, ANCHOR, PROSE, UNSURE, MarkedText
 from ngram_engine.text.files import plain_size, read_chunks
 from ngram_engine.text.passages import Sentences, Source
 from ngram_engine.text.tokenizer import Tokenizer

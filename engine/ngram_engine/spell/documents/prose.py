@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ngram_engine.runtime.arrays import I64, U32
-from ngram_engine.spell.documents.roles import CODE, EXEMPT, GLUE, LISTING, PROSE, SPACE, TAIL
+from ngram_engine.spell.markup.roles import CODE, EXEMPT, GLUE, LISTING, PROSE, SPACE, TAIL
 
 _NEWLINE, _BLANK = ord("\n"), ord(" ")
 _INVISIBLE = [ord("\N{SOFT HYPHEN}"), ord("\N{WORD JOINER}"), ord("\N{ZERO WIDTH NO-BREAK SPACE}")]

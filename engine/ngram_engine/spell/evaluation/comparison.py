@@ -6,7 +6,7 @@ from typing import NamedTuple, Unpack
 import numpy as np
 
 from ngram_engine.runtime.progress import Progress, silent
-from ngram_engine.spell.building import CheckerOptions, build_checker
+from ngram_engine.spell.building import build_checker
 from ngram_engine.spell.documents.batch import Batch
 from ngram_engine.spell.documents.pieces import batched, cut
 from ngram_engine.spell.evaluation.locations import (
@@ -15,7 +15,8 @@ from ngram_engine.spell.evaluation.locations import (
     evaluate_locations,
     read_locations,
 )
-from ngram_engine.spell.findings import RULES, Finding
+from ngram_engine.spell.findings import Finding
+from ngram_engine.spell.options import RULES, CheckerOptions
 from ngram_engine.text.files import StrPath
 from ngram_engine.text.passages import Sentences
 from ngram_engine.text.tokenizer import Tokenizer

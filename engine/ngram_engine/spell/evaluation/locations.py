@@ -84,9 +84,6 @@ class Agreement:
         return self.precision * self.recall / (self.precision + self.recall) if self.hits else 0.0
 
 
-Evaluation = Agreement
-
-
 def evaluate_locations(
     truth: StrPath | Set[Location], predictions: StrPath | Set[Location], encoding: str = "utf-8"
 ) -> Agreement:

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.outputs import check_output, output_file
 from ngram_engine.runtime.progress import Progress, silent
-from ngram_engine.runtime.wording import Phrase, Setting
 from ngram_engine.spell.confusions.confusables import Confusables
 from ngram_engine.spell.confusions.sets import built_in_confusions, read_confusions
 from ngram_engine.spell.documents.batch import Batch
@@ -16,6 +15,7 @@ from ngram_engine.spell.documents.pieces import batched, cut_files
 from ngram_engine.spell.documents.words import split_clitic
 from ngram_engine.spell.evaluation.locations import Location, location_lines
 from ngram_engine.spell.findings import in_style_of
+from ngram_engine.spell.options import RATE
 from ngram_engine.text.files import Paths, StrPath, list_files
 from ngram_engine.text.passages import no_text
 from ngram_engine.text.tokenizer import Tokenizer
@@ -34,7 +34,7 @@ def pollute(
     truth: StrPath,
     *,
     confusions: StrPath | None = None,
-    rate: float = 0.1,
+    rate: float = RATE.default,
     seed: int = 0,
     tokenizer: str = "prose",
     encoding: str = "utf-8",
@@ -42,9 +42,7 @@ def pollute(
     progress: Progress = silent,
 ) -> Pollution:
     """Swap each confusable word, with probability `rate`, for one that is mistaken for it."""
-    if not 0 <= rate <= 1:
-        cause = Phrase("{} is out of range.", Setting("rate"))
-        raise NgramError(cause, "Give a number from 0 to 1.", setting="rate")
+    RATE.check(rate)
     if os.path.realpath(output) == os.path.realpath(truth):
         raise NgramError("the stream would replace the truth.", "Give a file each.", path=truth)
     sources, splitter = list_files(clean_text), Tokenizer(tokenizer)

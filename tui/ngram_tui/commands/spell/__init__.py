@@ -1,12 +1,11 @@
 """The commands behind the Spell tab."""
 
-from collections.abc import Callable
-
 from ngram_tui.commands.spell import checking, evaluation, word_list
+from ngram_tui.usages import spell
 
-COMMANDS: dict[str, Callable[..., None]] = {
-    "spell": checking.spell,
-    "words": word_list.words,
-    "pollute": evaluation.pollute,
-    "evaluate": evaluation.evaluate,
+COMMANDS = {
+    spell.SPELL: checking.check,
+    spell.WORD_LIST: word_list.words,
+    spell.POLLUTE: evaluation.pollute,
+    spell.EVALUATE: evaluation.evaluate,
 }

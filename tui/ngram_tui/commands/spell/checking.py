@@ -1,55 +1,24 @@
 """`spell`."""
 
-from typing import Annotated, Literal
+from typer import Exit
 
-from typer import Argument, Exit, Option
-
-from ngram_engine.runtime.errors import NgramError
-from ngram_tui.commands.options import Encoding, Json, TokenizerName
+from ngram_engine import spell
+from ngram_engine.runtime import NgramError, check_output
+from ngram_engine.text import ENCODING, list_files
 from ngram_tui.commands.output import note, progress_line
-from ngram_tui.commands.spell.options import Confusions, WordFile
+from ngram_tui.commands.spell.evaluation import measure
+from ngram_tui.usages.spell import DIFF, FIX, MEASURE, PREDICTIONS, TEXT, TRUTH
+from ngram_tui.usages.values import Values
+
+_CLASHES = [
+    ("measure", "fix", "diff"),
+    ("diff", "json"),
+    ("measure", "predictions"),
+    ("measure", "truth"),
+]
 
 
-def spell(
-    text: Annotated[list[str], Argument(help="Files or folders; - is standard input.")],
-    train: Annotated[
-        list[str] | None, Option(metavar="CORPUS", help="Learn from this text of your own too.")
-    ] = None,
-    model: Annotated[
-        str | None, Option("--model", metavar="MODEL", help="Use this model of your own too.")
-    ] = None,
-    tables: Annotated[
-        str | None, Option(metavar="DIR", help="The files of `stats --out`, for a textbook rule.")
-    ] = None,
-    confusions: Confusions = None,
-    rule: Annotated[
-        Literal["context", "laplace", "good-turing"],
-        Option(help="context weighs both sides of a word. The textbook rules use the left bigram."),
-    ] = "context",
-    sensitivity: Annotated[
-        float, Option(help="From 0 to 1. Higher finds more errors, and raises more false alarms.")
-    ] = 0.5,
-    no_typos: Annotated[bool, Option("--no-typos", help="Check only confusable words.")] = False,
-    no_english: Annotated[
-        bool, Option("--no-english", help="Use your model without the general English one.")
-    ] = False,
-    words: WordFile = None,
-    fix: Annotated[bool, Option("--fix", help="Apply the findings that are sure.")] = False,
-    diff: Annotated[bool, Option("--diff", help="Show what --fix would change.")] = False,
-    predictions: Annotated[
-        str | None, Option(metavar="FILE", help="Write the findings as a location file.")
-    ] = None,
-    truth: Annotated[
-        str | None, Option(metavar="FILE", help="Score the findings against this location file.")
-    ] = None,
-    measure: Annotated[
-        bool, Option("--measure", help="Try each confusable word as written and swapped.")
-    ] = False,
-    cutoff: Annotated[int, Option(help="Good-Turing leaves counts from here on as they are.")] = 5,
-    tokenizer: TokenizerName = "prose",
-    encoding: Encoding = "utf-8",
-    json: Json = False,
-) -> None:
+def check(values: Values) -> None:
     """Find confused words and typos. The exit status is 1 if there are any.
 
     \b
@@ -58,58 +27,41 @@ def spell(
       ngram-tui spell docs --train my-writing --diff
       ngram-tui spell test.txt --rule good-turing --tables results --truth truth.txt
     """
-    from ngram_engine.runtime.outputs import refuse_overwrite
-    from ngram_engine.spell.building import build_checker
-    from ngram_engine.spell.documents.listing import list_documents
-    from ngram_engine.spell.evaluation.locations import read_locations
-    from ngram_engine.text.files import list_files
-    from ngram_tui.commands.spell import reports
+    from ngram_tui.commands.spell.printing import Printer
 
-    sources, corpus = list_documents(text), list_files(train or [])
-    _refuse_clashes(measure=measure, fix=fix, diff=diff)
-    _refuse_clashes(diff=diff, json=json)
-    _refuse_clashes(measure=measure, predictions=predictions)
-    _refuse_clashes(measure=measure, truth=truth)
-    if not sources:
-        raise NgramError(
-            "there is no prose here, such as .md or .txt. Name the files to check.", path=text[0]
-        )
-    if (predictions or truth) and len(sources) > 1:
-        raise NgramError("a location file is about one text. Check one file at a time.")
-    if [*sources, *corpus, model, confusions, truth].count("-") > 1:
-        raise NgramError("standard input can be read only once. Give a file for the others.")
-    results = list_files(tables) if tables else []
-    refuse_overwrite(predictions, [*sources, *corpus, *results, model, confusions, truth, words])
-    actual = read_locations(truth, encoding) if truth else None
+    files, options = spell.list_documents(values[TEXT]), values.of(spell.CheckerOptions)
+    _refuse_misuse(values, files)
+    if values[MEASURE]:
+        options["typos"] = False
+    printer = Printer(values)
     with progress_line() as progress:
-        checker = build_checker(
-            rule=rule,
-            train=train,
-            model=model,
-            tables=tables,
-            confusions=confusions,
-            typos=not (no_typos or measure),
-            english=not no_english,
-            sensitivity=sensitivity,
-            cutoff=cutoff,
-            tokenizer=tokenizer,
-            words=words,
-            encoding=encoding,
-            progress=progress,
-        )
+        checker = spell.build_checker(rule=values[spell.RULE], progress=progress, **options)
     for message in checker.notes:
         note(message)
-    if measure:
-        return reports.show_measurement(checker, sources, encoding, json)
-    report = reports.Report(actual, predictions, json)
+    if values[MEASURE]:
+        return measure(checker, files, values)
     with progress_line(streaming=True) as progress:
-        if fix or diff:
-            report.correct(checker, sources, encoding, progress, apply=fix)
+        if values[FIX] or values[DIFF]:
+            found = spell.corrections(checker, files, encoding=values[ENCODING], progress=progress)
+            correct = printer.fix if values[FIX] else printer.diff
+            correct(found, files)
         else:
-            report.show(checker.check_files(sources, encoding=encoding, progress=progress))
-    raise Exit(1 if report.found else 0)
+            printer.show(checker.check_files(files, encoding=values[ENCODING], progress=progress))
+    raise Exit(1 if printer.found else 0)
 
 
-def _refuse_clashes(**options: object) -> None:
-    if len(given := [f"--{name}" for name, value in options.items() if value]) > 1:
-        raise NgramError(f"{given[0]} does not go with {given[1]}. Choose one.")
+def _refuse_misuse(values: Values, files: list[str]) -> None:
+    for names in _CLASHES:
+        if len(given := [name for name in names if values[name]]) > 1:
+            raise NgramError(f"--{given[0]} does not go with --{given[1]}.", "Choose one.")
+    if not files:
+        cause = "there is no prose here, such as .md or .txt."
+        raise NgramError(cause, "Name the files to check.", path=values[TEXT][0])
+    if (values[PREDICTIONS] or values[TRUTH]) and len(files) > 1:
+        raise NgramError("a location file is about one text.", "Check one file at a time.")
+    inputs = [*files, *list_files(values["train"] or ()), *list_files(values["tables"] or ())]
+    inputs += [values[name] for name in ("model", "confusions", "truth", "words")]
+    if inputs.count("-") > 1:
+        raise NgramError("standard input can be read only once.", "Give a file for the others.")
+    if predictions := values[PREDICTIONS]:
+        check_output(predictions, inputs)

@@ -1,82 +1,65 @@
-"""`pollute` and `evaluate`."""
+"""`pollute`, `evaluate` and `spell --measure`."""
 
-from typing import TYPE_CHECKING, Annotated
-
-from typer import Argument, Option
-
-from ngram_tui.commands.options import Encoding, Json, Seed, TokenizerName
+from ngram_engine import spell
+from ngram_engine.text import ENCODING
 from ngram_tui.commands.output import progress_line, show, show_json
-from ngram_tui.commands.spell.options import Confusions
+from ngram_tui.usages.shared import JSON
+from ngram_tui.usages.spell import CLEAN_TEXT
+from ngram_tui.usages.values import Values
 
-if TYPE_CHECKING:
-    from ngram_engine.spell.evaluation.locations import Evaluation
+AGREEMENT_FIELDS = ("precision", "recall", "f1", "f1_course", "hits", "false_alarms", "misses")
 
 
-def pollute(
-    clean_text: Annotated[list[str], Argument(help="Files or folders of text without errors.")],
-    output: Annotated[str, Option("--output", "-o", metavar="STREAM", help="The token stream.")],
-    truth: Annotated[str, Option(metavar="FILE", help="Where to write the errors' locations.")],
-    confusions: Confusions = None,
-    rate: Annotated[float, Option(help="The share of confusable words to swap.")] = 0.1,
-    seed: Seed = 0,
-    tokenizer: TokenizerName = "prose",
-    encoding: Encoding = "utf-8",
-    json: Json = False,
-) -> None:
+def pollute(values: Values) -> None:
     """Make a test set: swap some confusable words, and record where.
 
     \b
     Example:
       ngram-tui pollute novel.txt -o polluted.txt --truth truth.txt
     """
-    from ngram_engine.spell.evaluation.pollution import pollute
-
-    with progress_line() as progress:
-        done = pollute(
-            clean_text,
-            output,
-            truth,
-            confusions=confusions,
-            rate=rate,
-            seed=seed,
-            tokenizer=tokenizer,
-            encoding=encoding,
-            progress=progress,
-        )
-    if "-" in (output, truth):
-        return None
-    if json:
-        return show_json(done._asdict())
     from ngram_tui.views.tables import facts
 
-    return show(facts(*((name.title(), f"{n:,}") for name, n in done._asdict().items())))
+    outputs = values["output"], values["truth"]
+    names = "confusions", "rate", "seed", "tokenizer", "encoding", "force"
+    options = {name: values[name] for name in names}
+    with progress_line() as progress:
+        totals = spell.pollute(values[CLEAN_TEXT], *outputs, progress=progress, **options)._asdict()
+    if "-" in outputs:
+        return
+    if values[JSON]:
+        show_json(totals)
+    else:
+        show(facts(*((name.title(), f"{total:,}") for name, total in totals.items())))
 
 
-def evaluate(
-    truth: Annotated[str, Argument(help="A location file of the real errors.")],
-    predictions: Annotated[str, Argument(help="A location file of the errors found.")],
-    encoding: Encoding = "utf-8",
-    json: Json = False,
-) -> None:
+def evaluate(values: Values) -> None:
     """Compare two location files: precision, recall and F1.
 
     \b
     Example:
       ngram-tui evaluate truth.txt predictions.txt
     """
-    from ngram_engine.spell.evaluation.locations import evaluate_locations
-    from ngram_tui.views.spelling import evaluation_facts
+    from ngram_tui.views.spelling import agreement_facts
 
-    result = evaluate_locations(truth, predictions, encoding)
-    if json:
-        show_json({name: evaluation_field(result, name) for name in EVALUATION_FIELDS})
+    result = spell.evaluate_locations(values["truth"], values["predictions"], values[ENCODING])
+    if values[JSON]:
+        show_json({name: agreement_field(result, name) for name in AGREEMENT_FIELDS})
     else:
-        show(evaluation_facts(result))
+        show(agreement_facts(result))
 
 
-EVALUATION_FIELDS = ("precision", "recall", "f1", "f1_course", "hits", "false_alarms", "misses")
-
-
-def evaluation_field(evaluation: "Evaluation", name: str) -> float:
-    value: float | list[object] = getattr(evaluation, name)
+def agreement_field(agreement: "spell.Agreement", name: str) -> float:
+    value: float | list[object] = getattr(agreement, name)
     return len(value) if isinstance(value, list) else value
+
+
+def measure(checker: "spell.Checker", files: list[str], values: Values) -> None:
+    from ngram_tui.views.spelling import measurement_grid
+
+    with progress_line() as progress:
+        result = spell.measure_checker(checker, files, encoding=values[ENCODING], progress=progress)
+    if values[JSON]:
+        sets = [{"set": name, **rates._asdict()} for name, rates in result.sets.items()]
+        show_json({**result.overall._asdict(), "sets": sets})
+    else:
+        show(measurement_grid(result))

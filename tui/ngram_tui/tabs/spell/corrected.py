@@ -9,7 +9,7 @@ from ngram_tui.views.tables import Column, Grid
 from ngram_tui.widgets.document_view import Mark
 
 if TYPE_CHECKING:
-    from ngram_engine.spell.correcting.review import Review
+    from ngram_engine.spell import Review
 
 STYLES = {"confusion": "bold underline red", "typo": "bold underline yellow"}
 _SETTLED = {"accepted": "italic green", "skipped": "", "added": ""}
@@ -53,7 +53,9 @@ class Corrected(Sequence[Sequence[Any]]):
             if self.start(index) >= stop:
                 return
             style = _SETTLED.get(self.review.state(index), STYLES[self.review.findings[index].kind])
-            yield self.start(index), self.end(index), style + " reverse" * (index == self.current)
+            if index == self.current:
+                style += " reverse"
+            yield self.start(index), self.end(index), style
 
     def paint(self, index: int, column: int) -> str:
         if (state := self.review.state(index)) != "open":

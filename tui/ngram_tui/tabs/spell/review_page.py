@@ -9,7 +9,7 @@ from textual.containers import Vertical
 from textual.message import Message
 from textual.widget import Widget
 
-from ngram_engine.runtime.errors import NgramError
+from ngram_engine.runtime import NgramError
 from ngram_tui.tabs.spell.corrected import Corrected
 from ngram_tui.views import spelling as views
 from ngram_tui.views.tables import Grid
@@ -22,7 +22,7 @@ from ngram_tui.widgets.guide import Advice
 from ngram_tui.widgets.pages import Page
 
 if TYPE_CHECKING:
-    from ngram_engine.spell.correcting.review import Review
+    from ngram_engine.spell import Review
 
 _HINT = "`n` `p` next, previous · `a` accept · `e` edit · `x` skip · `w` add word · `u` undo"
 
@@ -74,7 +74,9 @@ class ReviewPage(Page):
         finding = self.corrected.review.findings[index]
         self.corrected.current = index
         self._text.reveal(self.corrected.start(index))
-        title = f"{finding.word}: {finding.kind}" + ", no suggestion" * (not finding.suggestion)
+        title = f"{finding.word}: {finding.kind}"
+        if not finding.suggestion:
+            title += ", no suggestion"
         self._candidates.show(views.candidates_grid(finding), title)
 
     def on_document_view_clicked(self, event: DocumentView.Clicked) -> None:

@@ -7,11 +7,10 @@ from typing import TYPE_CHECKING, cast
 
 from textual.widgets import TextArea
 
-from ngram_engine.runtime.errors import NgramError
-from ngram_engine.runtime.outputs import write_text
-from ngram_engine.runtime.progress import Progress
-from ngram_engine.spell.findings import RULES
-from ngram_engine.text.files import read_text
+from ngram_engine import spell
+from ngram_engine.runtime import NgramError, Progress, count, write_text
+from ngram_engine.spell import RULES
+from ngram_engine.text import read_text
 from ngram_tui.jobs import Job
 from ngram_tui.paths import is_sample, shorten
 from ngram_tui.tabs.base import Command, Tab
@@ -23,18 +22,15 @@ from ngram_tui.tabs.spell.write_page import WritePage
 from ngram_tui.views import spelling as views
 from ngram_tui.widgets.dialogs import Question
 from ngram_tui.widgets.export import Export
+from ngram_tui.widgets.form_values import FormValues
 from ngram_tui.widgets.grid_layout import Look
 from ngram_tui.widgets.grid_view import GridView
 from ngram_tui.widgets.guide import Advice
 from ngram_tui.widgets.pages import Page
-from ngram_tui.widgets.settings import Values
 
 if TYPE_CHECKING:
     from ngram_engine import LanguageModel
-    from ngram_engine.spell.checker import Checker
-    from ngram_engine.spell.correcting.review import Review
-    from ngram_engine.spell.evaluation.comparison import Judgement
-    from ngram_engine.spell.evaluation.locations import Evaluation
+    from ngram_engine.spell import Agreement, Checker, Judgement, Review
 
 _WELCOME = Advice(
     "Find confused words and typos",
@@ -58,7 +54,7 @@ class SpellTab(Tab):
         "Finds real words used in place of others, and typos. Go through the findings, then save: "
         "the file is not touched until you do, and only the accepted words change."
     )
-    ROWS, MORE = settings.ROWS, settings.MORE
+    FORM = settings.FORM
     COMMANDS = (
         Command("n", "review('step(True)')", "Next open finding"),
         Command("p", "review('step(False)')", "Previous open finding"),
@@ -87,17 +83,16 @@ class SpellTab(Tab):
         yield Page("Rules", self._rules, empty=_NO_RULES)
 
     def rehearse(self, job: Job) -> None:
-        from ngram_engine.spell.building import build_checker
-
-        build_checker(progress=job).check("We need your advise on this sentance.", job)
+        spell.build_checker(progress=job).check("We need your advise on this sentance.", job)
 
     def _checker_for_typing(self, progress: Progress) -> "Checker":
-        from ngram_engine.spell.building import build_checker
-
         values = self.form.values
         wanted = values["rule"], settings.checker_options(values, self._trained)
         if not self._built or self._built[0] != wanted:
-            self._built = wanted, build_checker(rule=wanted[0], progress=progress, **wanted[1])
+            self._built = (
+                wanted,
+                spell.build_checker(rule=wanted[0], progress=progress, **wanted[1]),
+            )
         return self._built[1]
 
     def open(self, path: Path) -> None:
@@ -127,7 +122,7 @@ class SpellTab(Tab):
             return "The text in Write has changed. Ctrl+R checks it again."
         return ""
 
-    def run(self, values: Values) -> None:
+    def run(self, values: FormValues) -> None:
         typed = self.pages.current is self._write_page and self._editor.text.strip()
         document = None if typed else values.path("text")
         if not document and not self._editor.text.strip():
@@ -146,24 +141,20 @@ class SpellTab(Tab):
         else:
             self._check(document, values)
 
-    def _check(self, document: Path | None, values: Values) -> None:
+    def _check(self, document: Path | None, values: FormValues) -> None:
         options, text = settings.checker_options(values, self._trained), self._editor.text
         truth = values.path("truth") if document else None
 
         def work(job: Job) -> tuple["Review", "Judgement | None", list[str]]:
-            from ngram_engine.spell.building import build_checker
-            from ngram_engine.spell.correcting.review import Review
-            from ngram_engine.spell.evaluation.comparison import judge
-
-            checker = build_checker(rule=values["rule"], progress=job, **options)
+            checker = spell.build_checker(rule=values["rule"], progress=job, **options)
             self._built = (values["rule"], options), checker
             if document:
-                review = Review.open(document, checker, values["encoding"], job)
+                review = spell.Review.open(document, checker, values["encoding"], job)
             else:
-                review = Review(text, checker.check(text, job), checker.word_list)
+                review = spell.Review(text, checker.check(text, job), checker.word_list)
             if not truth:
                 return review, None, checker.notes
-            judgement = judge(
+            judgement = spell.judge(
                 review.text, review.findings, truth,
                 tokenizer=values["tokenizer"], file=str(document), progress=job,
             )  # fmt: skip
@@ -171,9 +162,7 @@ class SpellTab(Tab):
 
         def show(result: tuple["Review", "Judgement | None", list[str]]) -> str:
             review, judgement, notes = result
-            self.succeeded(
-                values, settings.spell_command(values, document, *values.options("rule"))
-            )
+            self.succeeded(values, settings.spell_command(values, document))
             self.review, self._document, self._synced_typing = review, document, text
             if not document:
                 self.form.edit("text", "")
@@ -181,7 +170,7 @@ class SpellTab(Tab):
             self._truth.fill(bool(judgement))
             if judgement:
                 self._truth.show(review.text, judgement)
-            self.show_result("Review", *["Truth"] * bool(judgement))
+            self.show_result(*(["Review", "Truth"] if judgement else ["Review"]))
             return " · ".join([_progress(review), *notes])
 
         self.start(work, show)
@@ -198,7 +187,8 @@ class SpellTab(Tab):
         if not self._document:
             self._editor.text = self.review.text
             self._synced_typing = self._editor.text
-        self.status.say(_progress(self.review) + " · Ctrl+S saves" * self.unsaved)
+        line = _progress(self.review)
+        self.status.say(f"{line} · Ctrl+S saves" if self.unsaved else line)
         self.post_message(self.Changed())
 
     def on_text_area_changed(self, _: TextArea.Changed) -> None:
@@ -207,27 +197,25 @@ class SpellTab(Tab):
     def action_compare(self) -> None:
         self.attempt(self._compare)
 
-    def _compare(self, values: Values) -> None:
+    def _compare(self, values: FormValues) -> None:
         document, truth = values.required("text"), values.path("truth")
         if not truth:
-            raise NgramError("the rules are scored against one. Give its path.", setting="truth")
+            raise NgramError("the rules are scored against one.", "Give its path.", setting="truth")
         options = settings.checker_options(values, self._trained)
 
-        def work(job: Job) -> dict[str, "Evaluation | None"]:
-            from ngram_engine.spell.evaluation.comparison import compare_rules
-
+        def work(job: Job) -> dict[str, "Agreement | None"]:
             text = read_text(document, values["encoding"], translate=False)
-            return compare_rules(text, truth, job, file=str(document), **options)
+            return spell.compare_rules(text, truth, job, file=str(document), **options)
 
-        def show(scores: dict[str, "Evaluation | None"]) -> str:
-            lines = (
-                settings.spell_command(values, document, "--rule", r) for r in RULES if scores[r]
-            )
+        def show(scores: dict[str, "Agreement | None"]) -> str:
+            lines = (settings.spell_command(values, document, rule=r) for r in RULES if scores[r])
             self.succeeded(values, *lines, view="Rules")
             self._rules.show(views.rules_grid(scores), f"The three rules on {document.name}")
             self.show_result("Rules")
             ranked = " · ".join(f"{rule} {score.f1:.3f}" for rule, score in scores.items() if score)
-            return f"F1: {ranked}" + " · the others need Learn from" * (None in scores.values())
+            if None in scores.values():
+                ranked += " · the others need Learn from"
+            return f"F1: {ranked}"
 
         self.start(work, show)
 
@@ -263,8 +251,8 @@ class SpellTab(Tab):
 
 
 def _progress(review: "Review") -> str:
-    if not (count := len(review.findings)):
+    if not (total := len(review.findings)):
         return "Nothing to correct"
-    if review.remaining == count:
-        return f"{count:,} finding{'s' * (count > 1)}"
-    return f"{review.remaining:,} of {count:,} left"
+    if review.remaining == total:
+        return count(total, "finding")
+    return f"{review.remaining:,} of {total:,} left"

@@ -12,7 +12,7 @@ from ngram_tui.widgets.guide import Advice
 from ngram_tui.widgets.pages import Page
 
 if TYPE_CHECKING:
-    from ngram_engine.spell.evaluation.comparison import Judgement
+    from ngram_engine.spell import Judgement
 
 _STYLES = {"hit": "underline green", "false alarm": "strike yellow", "miss": "reverse red"}
 _EMPTY = Advice(

@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING
 from textual import on
 from textual.widgets import TextArea
 
-from ngram_engine.runtime.errors import NgramError
-from ngram_engine.runtime.progress import Progress
+from ngram_engine.runtime import NgramError, Progress
 from ngram_tui.jobs import Job, Runner
 from ngram_tui.tabs.spell.corrected import STYLES
 from ngram_tui.views.tables import Column, Grid
@@ -17,8 +16,7 @@ from ngram_tui.widgets.grid_view import GridView
 from ngram_tui.widgets.pages import Page
 
 if TYPE_CHECKING:
-    from ngram_engine.spell.checker import Checker
-    from ngram_engine.spell.findings import Finding
+    from ngram_engine.spell import Checker, Finding
 
 _PAUSE = 0.25  # seconds without typing, after which the text is checked
 

@@ -9,8 +9,8 @@ from pygments.lexer import Lexer
 from pygments.lexers import get_lexer_by_name
 from pygments.token import Comment, Punctuation, String
 
-from ngram_engine.spell.documents.markup.plain import PlainReader
-from ngram_engine.spell.documents.roles import BREAK, LISTING, SPACE, UNSURE, MarkedText
+from ngram_engine.spell.markup.plain import PlainReader
+from ngram_engine.spell.markup.roles import BREAK, LISTING, SPACE, UNSURE, MarkedText
 
 Span = tuple[int, int]
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from pylatexenc.latexwalker import LatexToken, LatexWalker, LatexWalkerEndOfStream
 from pylatexenc.macrospec import LatexContextDb
 
-from ngram_engine.spell.documents.roles import (
+from ngram_engine.spell.markup.roles import (
     BREAK,
     CODE,
     GLUE,

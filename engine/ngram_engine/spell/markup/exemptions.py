@@ -2,7 +2,7 @@
 
 import re
 
-from ngram_engine.spell.documents.roles import CODE, EXEMPT, UNSURE, MarkedText
+from ngram_engine.spell.markup.roles import CODE, EXEMPT, UNSURE, MarkedText
 
 _TOOLS = "ngram-tui:", "spell:", "checker:", "typos:"  # the ends of their names, as a quick test
 _COMMENT = re.compile(

@@ -5,9 +5,9 @@ from typing import Any
 
 from pyromark import Options, events_with_range
 
-from ngram_engine.spell.documents.markup.embedded import BACKTICKS, EMBEDDED, FRONT_MATTER
-from ngram_engine.spell.documents.markup.html import mark_html, mark_reference
-from ngram_engine.spell.documents.roles import (
+from ngram_engine.spell.markup.embedded import BACKTICKS, EMBEDDED, FRONT_MATTER
+from ngram_engine.spell.markup.html import mark_html, mark_reference
+from ngram_engine.spell.markup.roles import (
     ANCHOR,
     BREAK,
     CODE,

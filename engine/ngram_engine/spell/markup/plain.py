@@ -3,8 +3,8 @@
 import re
 from enum import Enum, auto
 
-from ngram_engine.spell.documents.markup.embedded import BACKTICKS, EMBEDDED, FRONT_MATTER
-from ngram_engine.spell.documents.roles import GLUE, LISTING, PROSE, SPACE, UNSURE, MarkedText
+from ngram_engine.spell.markup.embedded import BACKTICKS, EMBEDDED, FRONT_MATTER
+from ngram_engine.spell.markup.roles import GLUE, LISTING, PROSE, SPACE, UNSURE, MarkedText
 
 _LOOKS_LIKE_CODE = re.compile(r"[={}]|\w[_(]\w|\w\(\)|^[$#] |^(?:def|class|import) ")
 _QUOTE_MARKS = re.compile(r" {0,3}(?!>>> )(?:> ?)+")

@@ -8,8 +8,8 @@ from functools import cache
 import tree_sitter_rst
 from tree_sitter import Language, Node, Parser
 
-from ngram_engine.spell.documents.markup.embedded import BACKTICKS, EMBEDDED
-from ngram_engine.spell.documents.roles import (
+from ngram_engine.spell.markup.embedded import BACKTICKS, EMBEDDED
+from ngram_engine.spell.markup.roles import (
     ALIGNED,
     ANCHOR,
     BREAK,

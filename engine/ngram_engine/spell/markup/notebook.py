@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 
 from ngram_engine.runtime.errors import NgramError
-from ngram_engine.spell.documents.markup import markdown
-from ngram_engine.spell.documents.roles import GLUE, MarkedText
+from ngram_engine.spell.markup import markdown
+from ngram_engine.spell.markup.roles import GLUE, MarkedText
 
 _STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"'
 _SOURCE = re.compile(rf'"source"\s*:\s*({_STRING}|\[(?:\s*+{_STRING}\s*+,?)*+\s*\])')

@@ -5,7 +5,7 @@ from functools import cache, partial
 from importlib import import_module
 
 from ngram_engine.runtime.kinds import FileType, Kind
-from ngram_engine.spell.documents.roles import MarkedText
+from ngram_engine.spell.markup.roles import MarkedText
 
 Reader = Callable[[str], MarkedText]
 
@@ -30,5 +30,5 @@ def reader_for(file_type: FileType) -> Reader | None:
 
 
 def _module_reader(name: str) -> Callable[..., MarkedText]:
-    read: Callable[..., MarkedText] = import_module(f"{__name__}.{name}").read
+    read: Callable[..., MarkedText] = import_module(f"{__package__}.{name}").read
     return read

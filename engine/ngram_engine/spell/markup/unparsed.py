@@ -2,8 +2,8 @@
 
 import re
 
-from ngram_engine.spell.documents.markup.plain import PlainReader
-from ngram_engine.spell.documents.roles import UNSURE, MarkedText
+from ngram_engine.spell.markup.plain import PlainReader
+from ngram_engine.spell.markup.roles import UNSURE, MarkedText
 
 # Org's and AsciiDoc's blocks of code, settings, targets and keys.
 _CODE = re.compile(

@@ -7,8 +7,8 @@ from html.parser import HTMLParser
 from itertools import accumulate
 from typing import NamedTuple
 
-from ngram_engine.spell.documents.markup.embedded import BACKTICKS, EMBEDDED, FRONT_MATTER
-from ngram_engine.spell.documents.roles import (
+from ngram_engine.spell.markup.embedded import BACKTICKS, EMBEDDED, FRONT_MATTER
+from ngram_engine.spell.markup.roles import (
     ANCHOR,
     BREAK,
     CODE,

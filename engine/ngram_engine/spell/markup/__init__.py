@@ -1,0 +1,1 @@
+"""What in a text is prose, by the parser of its format."""

@@ -5,6 +5,12 @@ from .evaluate.sweep import Sweep as Sweep
 from .fit.fitting import train_classifier as train_classifier
 from .labelling.files import Labelled as Labelled
 from .labelling.files import predict_files as predict_files
+from .labelling.options import KEEP as KEEP
+from .labelling.options import MIN_CONFIDENCE as MIN_CONFIDENCE
+from .labelling.options import PROBABILITIES as PROBABILITIES
+from .labelling.options import TOP as TOP
+from .labelling.records import predict_rows as predict_rows
+from .labelling.records import predict_table as predict_table
 from .methods import CrossEntropy as CrossEntropy
 from .methods import Textbook as Textbook
 from .model.classifier import Classifier as Classifier

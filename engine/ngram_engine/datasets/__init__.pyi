@@ -13,7 +13,9 @@ from .loading import load_dataset as load_dataset
 from .options import DEFAULTS as DEFAULTS
 from .options import SPLIT_SEED as SPLIT_SEED
 from .options import TEST_FRACTION as TEST_FRACTION
+from .options import TEXT_OPTIONS as TEXT_OPTIONS
 from .options import TO as TO
+from .options import WRITE_AS as WRITE_AS
 from .options import TableOptions as TableOptions
 from .previewing import Preview as Preview
 from .previewing import preview as preview
@@ -25,4 +27,16 @@ from .read.folders import is_dataset as is_dataset
 from .read.folders import parts_read as parts_read
 from .read.folders import refuse_among_documents as refuse_among_documents
 from .read.gold import with_gold as with_gold
+from .records.annotating import annotate as annotate
+from .records.annotating import judge_records as judge_records
+from .records.correcting import write_corrected as write_corrected
+from .records.judging import Judgement as Judgement
+from .records.judging import RecordAccount as RecordAccount
+from .records.judging import result_column as result_column
+from .records.reading import RecordReader as RecordReader
+from .records.reading import describe_row as describe_row
+from .records.reading import document_files as document_files
+from .records.reading import table_texts as table_texts
+from .records.recognising import is_table as is_table
 from .tables.spreadsheet_safe import write_csv as write_csv
+from .write.records.judged import Judged as Judged

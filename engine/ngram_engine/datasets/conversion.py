@@ -22,7 +22,7 @@ from ngram_engine.datasets.write.destination import (
     move_into_place,
     scratch_folder,
 )
-from ngram_engine.datasets.write.export import check_files, export, find_exporter
+from ngram_engine.datasets.write.export import check_export, export, find_exporter
 from ngram_engine.runtime.errors import NgramError, blaming
 from ngram_engine.runtime.kinds import TYPES
 from ngram_engine.runtime.progress import Progress, Step, silent
@@ -90,7 +90,7 @@ def convert(
         scratch = None
         if exporter:
             whole = [str(train)] if train and is_dataset(train) else []
-            check_files(exporter, output, inputs + whole, replace=replace)
+            check_export(exporter, output, inputs + whole, replace=replace)
             stack.enter_context(blaming(output))
         else:
             check_destination(output, inputs, replace=replace)

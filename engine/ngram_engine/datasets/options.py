@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Annotated
+from typing import Annotated, Any
 
 from ngram_engine.runtime.options import SEED, Option
-from ngram_engine.runtime.value_types import Number, Repeated, Switch, Text
+from ngram_engine.runtime.value_types import Choice, Number, Repeated, Switch, Text
 from ngram_engine.text.options import ENCODING
 
 
@@ -52,6 +52,24 @@ TEST_FRACTION: Option[float | None] = Option(
 )
 SPLIT_SEED = replace(SEED, help="Random seed for choosing the test documents")
 TO = _text("to", "format", "Write as", "Write csv, tsv, jsonl or fasttext, not a folder", "")
+
+WRITE_AS: Option[str | None] = Option(
+    "to",
+    Choice(("csv", "tsv", "jsonl", "parquet", "xlsx", "text")),
+    None,
+    "Write as",
+    "The format to write, where the output's name does not give it",
+)
+# The options of a job that wants only each row's text. `Values.of(TableOptions)` reads them.
+TEXT_OPTIONS: tuple[Option[Any], ...] = (
+    TEXT,
+    replace(FORMAT, help="Such as csv or jsonl; text reads any file as plain text"),
+    SEPARATOR,
+    HEADER,
+    QUOTES,
+    SHEET,
+    ENCODING,
+)
 
 
 @dataclass(frozen=True)

@@ -25,6 +25,12 @@ from .querying.prediction import next_words as next_words
 from .querying.prediction import probability as probability
 from .querying.prediction import score_tokens as score_tokens
 from .querying.prediction import surprisal as surprisal
+from .querying.record_options import AGAINST as AGAINST
+from .querying.record_options import BELOW as BELOW
+from .querying.record_options import BEST as BEST
+from .querying.records import score_rows as score_rows
+from .querying.records import score_table as score_table
+from .querying.records import total_score as total_score
 from .querying.scores import DocumentScores as DocumentScores
 from .querying.scores import LineScores as LineScores
 from .querying.scores import Score as Score

@@ -116,6 +116,10 @@ def _could_name(cell: str) -> bool:
     return len(cell) <= 40 and len(cell.split()) <= 3 and not re.search(r"[.!,。！，]$", cell)
 
 
+def _are_sentences(values: list[str]) -> bool:
+    return len(set(values)) > 2 and sum(v.count(" ") >= 2 for v in values) >= 0.95 * len(values)
+
+
 def _is_unlike_data(row: Row, below: list[Row]) -> bool:
     """Whether a row of unfamiliar words still differs from the rest as a header would."""
     cells = [(cell, _column(below, column)) for column, cell in enumerate(row) if cell]
@@ -128,6 +132,8 @@ def _is_unlike_data(row: Row, below: list[Row]) -> bool:
     if any(_is_numbered(cell, column, below) for column, cell in enumerate(row)):
         return False
     if any(values and all(map(is_number, values)) for _, values in cells):
+        return True
+    if all(" " not in cell for cell, _ in cells) and any(_are_sentences(v) for _, v in cells):
         return True
     has_categories = any(2 * len(set(values)) <= len(values) for _, values in cells if values)
     reads_as_names = all(" " not in cell or cell.istitle() for cell, _ in cells)

@@ -30,21 +30,25 @@ _WORKBOOKS = ("xlsx", "xls", "ods")
 
 
 @contextmanager
-def open_table(path: str | Path, options: TableOptions) -> Iterator[Table]:
-    """Open any input, having read no more than its first rows."""
-    with closing(OpenedInput(str(path), options)) as source:
-        format = (options.format or _format_of(source)).lower()
+def open_table(path: str | Path, options: TableOptions, *, whole: bool = False) -> Iterator[Table]:
+    """Open any input, having read no more than its first rows.
+
+    `whole` is for reading its `records`, of which there may be none.
+    """
+    with closing(OpenedInput(str(path), options, keeps_returns=whole)) as source:
+        format = (options.format or _format_of(source, whole)).lower()
         if format not in FORMATS:
             remedy = f"Choose from {', '.join(FORMATS)}."
             raise NgramError(f"unknown format '{options.format}'.", remedy, setting="format")
+        source.keeps_returns &= format in ("csv", "tsv")
         table: Table = import_module(f"{__package__}.{FORMATS[format]}").read(source)
         table.path, table.position = source.path, source.position
-        if not table.sample:
+        if not (table.first_rows or whole):
             raise source.error("this holds no rows of data.", "Check that it is the right file.")
         yield table
 
 
-def _format_of(source: OpenedInput) -> str:
+def _format_of(source: OpenedInput, whole: bool) -> str:
     found, named = source.type, source.named_format
     if found.kind is Kind.FOLDER:
         return "files" if label_files(Path(source.path)) else "folders"
@@ -59,4 +63,5 @@ def _format_of(source: OpenedInput) -> str:
         return "json"
     if is_fasttext(source.head) and not source.options.separator:
         return "fasttext"
-    return "csv" if is_delimited(source) else "lines"
+    is_one_column = whole and named in ("csv", "tsv")  # if it has no separator
+    return "csv" if is_one_column or is_delimited(source) else "lines"

@@ -2,6 +2,8 @@
 
 import io
 import os
+import re
+from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import ExitStack
 from functools import cached_property
@@ -19,17 +21,22 @@ HEAD_LINES = 50
 HEAD_CHARACTERS = 1 << 18
 _HEAD_LIMIT = 1 << 23  # characters
 LONG_LINE = 1 << 20
+_LINE_END = re.compile(r"\r\n?|\n")
 
 
 class OpenedInput:
     """`position` follows the text. A format that counts rows or files moves it itself."""
 
-    def __init__(self, path: str, options: TableOptions) -> None:
+    def __init__(self, path: str, options: TableOptions, *, keeps_returns: bool = False) -> None:
         self.path = path
         self.options = options
         self.type = type_of(path)
         self.named_format = type_by_name(path).format
         self.position = Position(total=plain_size([path]))
+        # Every line is read as ending in \n. These lines ended otherwise, and how.
+        self.keeps_returns = keeps_returns
+        self.returns: deque[tuple[int, str]] = deque()
+        self._line = 1
         self._chunks = self._read()
         self._exhausted = False
         self._files = ExitStack()
@@ -52,9 +59,18 @@ class OpenedInput:
             return io.BytesIO(file.read())
 
     def _read(self) -> Generator[str, None, None]:
-        for chunk in read_chunks(self.path, self.options.encoding):
+        for chunk in read_chunks(self.path, self.options.encoding, translate=False):
             self.position.done += len(chunk)
+            if "\r" in chunk:
+                self._note_returns(chunk)
+                chunk = chunk.replace("\r\n", "\n").replace("\r", "\n")
+            self._line += chunk.count("\n") if self.keeps_returns else 0
             yield chunk
+
+    def _note_returns(self, chunk: str) -> None:
+        if self.keeps_returns:
+            ends = enumerate(_LINE_END.findall(chunk), self._line)
+            self.returns.extend(pair for pair in ends if pair[1] != "\n")
 
     @cached_property
     def start(self) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ngram_engine.datasets.names import nfc
 from ngram_engine.datasets.options import TableOptions
-from ngram_engine.datasets.read.delimited.reader import best_reading
+from ngram_engine.datasets.read.delimited.reader import best_trial
 from ngram_engine.datasets.read.delimited.rows import first_rows
 from ngram_engine.datasets.read.opened import OpenedInput
 from ngram_engine.datasets.tables.spreadsheet_safe import unprotect
@@ -35,7 +35,7 @@ def read_pairs(
 
     options = TableOptions(header=False, quotes=True, encoding=encoding)
     with closing(OpenedInput(str(path), options)) as source:
-        dialect = best_reading(source, evidence, more=" " if known else "").dialect
+        dialect = best_trial(source, evidence, more=" " if known else "").dialect
         found = first_rows("".join(source.blocks()), dialect, limit=None, is_all=True)
     numbered = {line: cells for line, row in found if (cells := _filled_cells(row))}
     rows = list(numbered.values())

@@ -6,14 +6,17 @@ from contextlib import contextmanager
 from typing import Any
 
 from ngram_engine.datasets.read.opened import OpenedInput
-from ngram_engine.datasets.tables.table import BATCH_ROWS, Batch, Roles, Table, batch_of
+from ngram_engine.datasets.tables.records import Records
+from ngram_engine.datasets.tables.table import BATCH_ROWS, Batch, Roles, Table, batch_of, records_of
 from ngram_engine.runtime.errors import blaming
 
 _SAMPLE_ROWS = 2000
+_BATCH_BYTES = 1 << 20
 
 
 def read(source: OpenedInput) -> Table:
     try:
+        import pyarrow
         from pyarrow import parquet
     except ImportError:
         raise source.error(
@@ -28,23 +31,39 @@ def read(source: OpenedInput) -> Table:
     with _translating(source), opened() as file:
         position.total, position.unit = file.metadata.num_rows, "rows"
         classes = _class_names(file.schema_arrow.metadata)
-        first = next(file.iter_batches(_SAMPLE_ROWS), None)
-        fields = dict(_flattened(first)) if first else {}
+        groups = map(file.metadata.row_group, range(file.metadata.num_row_groups))
+        row_bytes = sum(group.total_byte_size for group in groups) // max(position.total or 0, 1)
+        batch_rows = min(max(_BATCH_BYTES // max(row_bytes, 1), 1), BATCH_ROWS)
+        empty = pyarrow.RecordBatch.from_pylist([], file.schema_arrow)
+        fields = dict(_flattened(next(file.iter_batches(min(_SAMPLE_ROWS, 4 * batch_rows)), empty)))
         columns = [_values(array, classes.get(name)) for name, array in fields.items()]
     names = list(fields)
 
-    def batches(roles: Roles) -> Iterator[Batch]:
+    def blocks(roles: Roles, *, whole: bool) -> Iterator[tuple[range, dict[int, list[Any]], Any]]:
         wanted = {column: names[column] for column in roles.columns()}
         with _translating(source), opened() as file:
-            for batch in file.iter_batches(BATCH_ROWS, columns=list(wanted.values())):
+            for batch in file.iter_batches(
+                batch_rows, columns=None if whole else [*wanted.values()]
+            ):
                 arrays = dict(_flattened(batch))
                 cells = {c: _values(arrays[name], classes.get(name)) for c, name in wanted.items()}
                 lines = range(position.done + 1, position.done + batch.num_rows + 1)
                 position.done += batch.num_rows
-                yield batch_of(lines, cells, roles)
+                yield lines, cells, batch
+
+    def batches(roles: Roles) -> Iterator[Batch]:
+        return (batch_of(lines, cells, roles) for lines, cells, _ in blocks(roles, whole=False))
+
+    def records(roles: Roles) -> Iterator[Records]:
+        from ngram_engine.datasets.tables.arrow import ArrowRows
+
+        if not position.total:  # its columns still have types
+            yield Records([], [], ArrowRows(empty))
+        for lines, cells, batch in blocks(roles, whole=True):
+            yield records_of(lines, cells, ArrowRows(batch), roles)
 
     rows = list(enumerate(zip(*columns, strict=True), 1))
-    return Table("Parquet", names, rows, batches, complete=len(rows) == position.total)
+    return Table("Parquet", names, rows, batches, len(rows) == position.total, records=records)
 
 
 @contextmanager
@@ -74,7 +93,9 @@ def _leaves(name: str, array: Any) -> Iterator[tuple[str, Any]]:
 
 
 def _values(array: Any, classes: list[str] | None) -> list[Any]:
-    values: list[Any] = array.cast(_as_typed(array.type)).to_pylist()
+    from ngram_engine.datasets.tables.arrow import python_values
+
+    values = python_values(array)
     if classes is None:
         return values
     by_number = dict(enumerate(classes)) | {-1: ""}
@@ -83,22 +104,6 @@ def _values(array: Any, classes: list[str] | None) -> list[Any]:
         return list(map(named, value)) if isinstance(value, list) else by_number.get(value, value)
 
     return list(map(named, values))
-
-
-def _as_typed(kind: Any) -> Any:
-    """The type with text for what Python would change: it widens floats and has no nanoseconds."""
-    import pyarrow
-    from pyarrow import types
-
-    if types.is_temporal(kind) or types.is_float32(kind) or types.is_float16(kind):
-        return pyarrow.string()
-    if types.is_struct(kind):
-        return pyarrow.struct([field.with_type(_as_typed(field.type)) for field in kind])
-    if types.is_list(kind) or types.is_large_list(kind) or types.is_fixed_size_list(kind):
-        return pyarrow.large_list(_as_typed(kind.value_type))
-    if types.is_map(kind):
-        return pyarrow.map_(_as_typed(kind.key_type), _as_typed(kind.item_type))
-    return kind
 
 
 def _class_names(metadata: dict[bytes, bytes] | None) -> dict[str, list[str]]:

@@ -10,6 +10,14 @@ from ngram_engine.runtime.outputs import write_text
 # Leading apostrophes count too, so that taking one off always restores the cell.
 # Signed numbers and lone signs are common labels, and harmless.
 FORMULA = re.compile(r"'*(?:[\t\r]|\s*(?:[=@]|[+-](?![\d.]*(?:e[+-]?\d+)?\Z)))")
+# Where a table's own cells pass through, everyday text such as `@name` or `- item` is left alone.
+# This matches the rest: `=`, a call, a link to a program, or a sum of numbers and references.
+_OPERAND = r"(?:\$?[A-Za-z]{1,3}\$?\d+|[\d.]+%?)"
+_WORKING_FORMULA = re.compile(
+    r"\s*(?:=|[@+-](?:.{0,200}?(?:\w\(|\w\|.{0,200}!)|"
+    rf"[\s(+-]*{_OPERAND}(?:[\s)]*+[-+*/^&:<>=][\s(+-]*+{_OPERAND})*+[\s)]*\Z))",
+    re.DOTALL,
+)
 # A table with exactly these headings is the product's own, so its apostrophes are undone.
 EXPORT_HEADER = ["split", "document", "label", "text"]
 _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]|\A\s|\s\Z')
@@ -18,6 +26,11 @@ _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]|\A\s|\s\Z')
 def protect(cell: str) -> str:
     """Put an apostrophe before a cell that a spreadsheet would run."""
     return "'" + cell if FORMULA.match(cell) else cell
+
+
+def would_run(cell: str) -> bool:
+    """Whether a spreadsheet would put the result of a formula in this cell's place."""
+    return bool(_WORKING_FORMULA.match(cell) and FORMULA.match(cell))
 
 
 def unprotect(cell: str) -> str:

@@ -10,6 +10,7 @@ import numpy as np
 
 from ngram_engine.datasets.documents import Skip
 from ngram_engine.datasets.tables.cells import Cells, Integers
+from ngram_engine.datasets.tables.records import ColumnValues, Content, Records
 from ngram_engine.runtime.progress import Step
 
 Row = list[str]
@@ -77,6 +78,26 @@ def batch_of_rows(rows: Sequence[NumberedRow], roles: Roles) -> Batch:
     return batch_of([line for line, _ in rows], columns, roles)
 
 
+def records_of(
+    lines: Sequence[int], columns: Mapping[int, Sequence[Any]], content: Content, roles: Roles
+) -> Records:
+    """`columns` are those in use, by their places."""
+    parts = [[as_text(cell).strip() for cell in columns[column]] for column in roles.text]
+    texts = (
+        parts[0]
+        if len(parts) == 1
+        else [" ".join(filter(None, p)) for p in zip(*parts, strict=True)]
+    )
+    labels = () if roles.label is None else columns[roles.label]
+    return Records(lines, texts, content, [as_text(cell).strip() for cell in labels])
+
+
+def records_of_rows(rows: Sequence[NumberedRow], keys: list[str], roles: Roles) -> Records:
+    columns = {column: [row[column] for _, row in rows] for column in range(len(keys))}
+    content = ColumnValues(dict(zip(keys, columns.values(), strict=True)))
+    return records_of([line for line, _ in rows], columns, content, roles)
+
+
 def cells_of(values: Sequence[Any]) -> Cells:
     return Cells.of(list(map(as_text, values))).stripped()
 
@@ -84,7 +105,7 @@ def cells_of(values: Sequence[Any]) -> Cells:
 def as_text(value: Any, depth: int = 0) -> str:
     """A cell as a person would have typed it: 1.0 is 1, and a missing value is empty."""
     if isinstance(value, str):
-        text = value if value.isascii() and "\0" not in value else _BROKEN.sub("\ufffd", value)
+        text = value if _is_sound(value) else _BROKEN.sub("\ufffd", value)
         return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
     if value is None or value != value:
         return ""
@@ -97,6 +118,14 @@ def as_text(value: Any, depth: int = 0) -> str:
     if isinstance(value, list) and depth < _DEEPEST:
         return " ".join(filter(None, (as_text(item, depth + 1) for item in value)))
     return "" if isinstance(value, dict | list) else str(value)
+
+
+def _is_sound(text: str) -> bool:
+    """Encoding finds half an emoji several times sooner than a regular expression does."""
+    try:
+        return (text.isascii() or bool(text.encode())) and "\0" not in text
+    except UnicodeEncodeError:
+        return False
 
 
 def is_filled(row: Row) -> bool:
@@ -117,7 +146,7 @@ class Position:
 
 @dataclass
 class Table:
-    """An open input. `read` may be called once."""
+    """An open input, which can be read once: as the columns in use, or as whole `records`."""
 
     format: str
     header: Row | None
@@ -126,6 +155,7 @@ class Table:
     complete: bool  # whether the first rows are the whole table
     roles: Roles | None = None  # where the format itself settles them
     is_guess: bool = False  # whether only the lack of another format speaks for this one
+    records: Callable[[Roles], Iterator[Records]] | None = None  # if `read` would change a value
     warnings: list[str] = field(default_factory=list)
     path: str = ""
     position: Position = field(default_factory=Position)
@@ -137,7 +167,7 @@ class Table:
 
     @property
     def width(self) -> int:
-        return len(self.first_rows[0][1])
+        return len(self.first_rows[0][1] if self.first_rows else self.header or ())
 
     @property
     def names(self) -> list[str]:

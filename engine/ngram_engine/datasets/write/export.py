@@ -94,7 +94,7 @@ def held_out_path(output: Path) -> Path:
     return output.with_name(f"{output.name.removesuffix(ending)}.test{ending}")
 
 
-def check_files(exporter: Exporter, output: Path, inputs: list[str], *, replace: bool) -> None:
+def check_export(exporter: Exporter, output: Path, inputs: list[str], *, replace: bool) -> None:
     """Stop unless the export may be written here."""
     check_output(output, inputs, writes=exporter.format)
     if is_standard_output(output):

@@ -62,6 +62,8 @@ class _Marks:
         self._separator, self._mark = separator, re.escape(separator)
         self._field = re.compile(rf"(?:^|(?<={self._mark}))( *){ENCLOSED}( *)(?={self._mark}|$)")
         self._total = min(len(lines), _SAMPLED)
+        rest = self._field.sub("", lines[0]) if lines and '"' in lines[0] else ""
+        self._enclose_the_first_line = set(rest) == {separator}
         self._lines = [line for line in lines if '"' in line][:_SAMPLED]
         self.are_escaped = self._backslashes_explain_them()
         if self.are_escaped:
@@ -79,8 +81,8 @@ class _Marks:
         return is_most(any(left or right for left, _, right in own) for own in self._enclosed)
 
     def _are_a_habit(self) -> bool:
-        """Whether most lines have an enclosed field, needed or not."""
-        return 2 * sum(map(bool, self._enclosed)) > self._total
+        """Whether most lines have an enclosed field, needed or not; or every heading is one."""
+        return self._enclose_the_first_line or 2 * sum(map(bool, self._enclosed)) > self._total
 
     def _lines_that_need_them(self) -> int:
         """Those with a separator or a doubled mark inside an enclosed field."""

@@ -94,6 +94,22 @@ class RowFitter:
         kept = np.flatnonzero(~doubtful & (filled > 0))
         return Batch(fields.lines[kept], {c: values[kept] for c, values in cells.items()}, skips)
 
+    def whole(self, fields: Fields, text: int) -> tuple[list[int], list[list[str]], list[Skip]]:
+        """Every row's line, every column as it was written, and the rows that had to be fitted."""
+        # With one column, an empty line is an empty text. With more, so is a row of separators.
+        is_row = (_filled_widths(fields) > 0) | (fields.widths == self.width)
+        fields = fields.only(np.flatnonzero(is_row))
+        if not len(fields.lines):
+            return [], [[] for _ in range(self.width)], []
+        surplus = self._surplus(fields, _filled_widths(fields), text)
+        columns = [list(_written(fields, column, text, surplus)) for column in range(self.width)]
+        mended = []
+        for row in np.flatnonzero((fields.widths < self.width) | (surplus > 0)).tolist():
+            outcome = "the surplus is taken for text" if surplus[row] else "the rest are left empty"
+            reason = f"has {count(int(fields.widths[row]), 'field')}, not {self.width}; {outcome}"
+            mended.append(Skip("", int(fields.lines[row]), reason))
+        return fields.lines.tolist(), columns, mended
+
     def _surplus(self, fields: Fields, filled: Integers, text: int) -> Integers:
         """How many bare separators each row's text holds."""
         to_the_end = self._keep_trailing and text == self.width - 1
@@ -125,8 +141,12 @@ def _filled_widths(fields: Fields) -> Integers:
 
 
 def _column(fields: Fields, column: int, text: int, surplus: Integers) -> Cells:
+    return _written(fields, column, text, surplus).stripped()
+
+
+def _written(fields: Fields, column: int, text: int, surplus: Integers) -> Cells:
     """A column's cells, where the `text` column runs over each record's `surplus` fields."""
     cells, at = fields.cells, fields.first + column
     starts = cells.starts.take(at + surplus if column > text else at, mode="clip")
     ends = cells.ends.take(at + surplus if column >= text else at, mode="clip")
-    return Cells(cells.data, starts, np.where(column < fields.widths, ends, starts)).stripped()
+    return Cells(cells.data, starts, np.where(column < fields.widths, ends, starts))

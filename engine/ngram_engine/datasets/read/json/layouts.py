@@ -20,7 +20,7 @@ def unpacked(fields: dict[str, Any]) -> list[Any]:
         return [dict(zip(fields, row, strict=True)) for row in zip(*values, strict=True)]
     if values and all(isinstance(value, dict) for value in values):
         if _is_by_column(fields):
-            return [{name: cells.get(key) for name, cells in fields.items()} for key in values[0]]
+            return [_row_at(key, fields) for key in values[0]]
         return values if len(values) > 1 else [fields]
     return [fields]
 
@@ -32,6 +32,12 @@ def on_side(record: Any, name: str) -> Any:
     elif name.lower() in SIDES and isinstance(record, list):
         record.append(name)
     return record
+
+
+def _row_at(key: str, columns: dict[str, Any]) -> dict[str, Any]:
+    """An index of names, unlike one of row numbers, is a column too."""
+    row = {name: cells.get(key) for name, cells in columns.items()}
+    return row if key.isdigit() else {"index": key} | row
 
 
 def _named(names: list[Any], row: Any) -> Any:

@@ -1,6 +1,7 @@
 """JSON Lines and JSON arrays. A nested field is a column with a dotted name."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain, islice
 from typing import Any
 
@@ -11,6 +12,13 @@ from ngram_engine.datasets.infer.profiles import Profile
 from ngram_engine.datasets.names import nfc
 from ngram_engine.datasets.read.json.stream import BROKEN, Record, json_records
 from ngram_engine.datasets.read.opened import OpenedInput
+from ngram_engine.datasets.tables.records import (
+    ColumnValues,
+    Content,
+    JsonObjects,
+    Records,
+    column_keys,
+)
 from ngram_engine.datasets.tables.table import (
     BATCH_ROWS,
     LATE_SPLIT,
@@ -20,6 +28,7 @@ from ngram_engine.datasets.tables.table import (
     Table,
     as_text,
     batch_of,
+    records_of,
 )
 
 FieldPath = tuple[str | int | None, ...]  # None stands for each item of a list
@@ -29,14 +38,14 @@ _BATCH_CHARACTERS = 1 << 20
 
 
 def read(source: OpenedInput) -> Table:
-    records = json_records(source)
-    first = _take(records, source, SAMPLE_ROWS)
+    stream = json_records(source)
+    first = _take(stream, source, SAMPLE_ROWS)
     # Where records share a line, its number would not tell them apart.
-    if numbered := len({line for line, _ in first}) < len(first):
-        first = list(enumerate((value for _, value in first), 1))
-        records = enumerate((value for _, value in records), len(first) + 1)
-    complete = not (more := list(islice(records, 1)))
-    found = [(line, value) for line, value in first if isinstance(value, dict | list)]
+    if numbered := len({line for line, _, _ in first}) < len(first):
+        stream = ((n, value, "") for n, (_, value, _) in enumerate(chain(first, stream), 1))
+        first = list(islice(stream, len(first)))
+    complete = not (more := list(islice(stream, 1)))
+    found = [(line, value) for line, value, _ in first if isinstance(value, dict | list)]
     if first and not found:
         raise source.error("this holds no JSON objects.", "Check its format.", first[0][0])
 
@@ -51,29 +60,45 @@ def read(source: OpenedInput) -> Table:
     cells = zip(*(_column(values, paths) for paths in columns), strict=True)
     rows = list(zip([line for line, _ in found], cells, strict=False))
     header: list[str] | None = [_name(paths[0]) for paths in columns]
-    if found and isinstance(first[0][1], list):  # rows as arrays: the first may be a header
+    if are_arrays := bool(found) and isinstance(
+        first[0][1], list
+    ):  # rows as arrays: the first may be a header
         texts = [(line, list(map(as_text, row))) for line, row in rows]
         header, start, _ = find_layout(texts, source.options)
         first, rows = first[start:], rows[start:]
 
-    def batches(roles: Roles) -> Iterator[Batch]:
-        late_split = _LateSplit(values)
-        rest = iter(lambda: _take(records, source, BATCH_ROWS), [])
-        for batch in chain([first + more], rest):
-            good = [pair for pair in batch if isinstance(pair[1], dict | list)]
+    def blocks(kinds: tuple[type, ...]) -> Iterator[tuple[list[Record], list[Skip]]]:
+        rest = iter(lambda: _take(stream, source, BATCH_ROWS), [])
+        for block in chain([first + more], rest):
             skips = [
                 Skip("", line, "not valid JSON" if value is BROKEN else "not a JSON object")
-                for line, value in batch
-                if not isinstance(value, dict | list)
+                for line, value, _ in block
+                if type(value) not in kinds
             ]
-            lines, objects = [line for line, _ in good], [value for _, value in good]
+            yield [record for record in block if type(record[1]) in kinds], skips
+
+    def batches(roles: Roles) -> Iterator[Batch]:
+        late_split = _LateSplit(values)
+        for good, skips in blocks((dict, list)):
+            lines, objects = [line for line, _, _ in good], [value for _, value, _ in good]
             cells = {column: _column(objects, columns[column]) for column in roles.columns()}
             if roles.split is None and (sides := late_split.of(objects)):
                 cells[LATE_SPLIT] = sides
             yield batch_of(lines, cells, roles, skips)
 
+    def records(roles: Roles) -> Iterator[Records]:
+        for good, skips in blocks((list,) if are_arrays else (dict,)):
+            lines, objects = [line for line, _, _ in good], [value for _, value, _ in good]
+            content: Content = JsonObjects(objects, [written for _, _, written in good])
+            if are_arrays:
+                width = max([len(header or ()), *map(len, objects)])
+                keys = [*column_keys(header, 0), *column_keys(None, width)[len(header or ()) :]]
+                content = ColumnValues({k: _follow(objects, (at,)) for at, k in enumerate(keys)})
+            cells = {column: _column(objects, columns[column]) for column in roles.columns()}
+            yield replace(records_of(lines, cells, content, roles), left_out=skips)
+
     name = "JSON, with records numbered in place of lines" if numbered else "JSON"
-    return Table(name, header, rows, batches, complete)
+    return Table(name, header, rows, batches, complete, records=records)
 
 
 class _LateSplit:

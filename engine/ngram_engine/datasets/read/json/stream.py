@@ -10,7 +10,7 @@ from ngram_engine.datasets.read.opened import OpenedInput, filled_lines
 from ngram_engine.text.files import MAX_LINE
 
 BROKEN = object()  # in place of a line that is not JSON
-Record = tuple[int, Any]  # its line, and its value
+Record = tuple[int, Any, str]  # its line, its value, and its text if it has a line to itself
 _DECODER = json.JSONDecoder(strict=False)  # people leave real tabs and line ends in strings
 _GAP = re.compile(r"[\s,]*")
 
@@ -22,7 +22,9 @@ def json_records(source: OpenedInput) -> Iterator[Record]:
     one_a_line = len(whole) > 1 and first_lines[0].strip() != "["
     document = re.match(r"\s*(?:\[\s*[\[{]|\{\s*\n)", source.start) or first_lines == whole
     if one_a_line or (source.named_format == "jsonl" and not document):
-        return ((n, _parse(line)) for lines in filled_lines(source.blocks()) for n, line in lines)
+        return (
+            (n, _parse(line), line) for lines in filled_lines(source.blocks()) for n, line in lines
+        )
     return _Scanner(source).records()
 
 
@@ -58,7 +60,7 @@ class _Scanner:
             if mark == "[":
                 yield from self._array()
             elif mark == "{" and several:
-                yield self._line, self._value()
+                yield self._line, self._value(), ""
             elif mark == "{":
                 yield from self._object()
             else:
@@ -67,7 +69,7 @@ class _Scanner:
     def _array(self) -> Iterator[Record]:
         self._at += 1
         while self._peek() != "]":
-            yield self._line, self._value()
+            yield self._line, self._value(), ""
         self._at += 1
 
     def _object(self) -> Iterator[Record]:
@@ -81,13 +83,13 @@ class _Scanner:
             self._at += 1
             if self._peek() == "[" and self._opens_records():
                 wraps = True
-                for number, record in self._array():
-                    yield number, on_side(record, name)
+                for number, record, _ in self._array():
+                    yield number, on_side(record, name), ""
             else:
                 fields[name] = self._value()
         self._at += 1
         if not wraps:
-            yield from ((line, record) for record in unpacked(fields))
+            yield from ((line, record, "") for record in unpacked(fields))
 
     def _opens_records(self) -> bool:
         if len(self._text) - self._at < 1000:

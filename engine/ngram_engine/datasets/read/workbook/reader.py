@@ -13,6 +13,7 @@ from python_calamine import CalamineError
 from ngram_engine.datasets.infer.header import find_layout
 from ngram_engine.datasets.read.opened import OpenedInput
 from ngram_engine.datasets.read.workbook.sheets import Merge, Sheet, TooSparse, Workbook
+from ngram_engine.datasets.tables.records import Records, column_keys
 from ngram_engine.datasets.tables.table import (
     BATCH_ROWS,
     SAMPLE_ROWS,
@@ -22,6 +23,7 @@ from ngram_engine.datasets.tables.table import (
     Table,
     as_text,
     batch_of_rows,
+    records_of_rows,
 )
 from ngram_engine.runtime.errors import blaming
 from ngram_engine.runtime.wording import Phrase, Setting, some
@@ -34,15 +36,29 @@ def read(source: OpenedInput) -> Table:
     first = list(islice(filled, SAMPLE_ROWS))
     layout = find_layout([(line, list(map(as_text, row))) for line, row in first], source.options)
 
-    def batches(roles: Roles) -> Iterator[Batch]:
+    def blocks() -> Iterator[list[NumberedRow]]:
         rest = chain(first[layout.start :], filled)
         while rows := list(islice(rest, BATCH_ROWS)):
             source.position.done += len(rows)
-            yield batch_of_rows(rows, roles)
+            yield rows
+
+    def batches(roles: Roles) -> Iterator[Batch]:
+        return (batch_of_rows(rows, roles) for rows in blocks())
+
+    def records(roles: Roles) -> Iterator[Records]:
+        keys = column_keys(layout.header, sheet.width)
+        for rows in blocks():
+            yield records_of_rows([(n, list(map(_as_typed, row))) for n, row in rows], keys, roles)
 
     format = f"sheet '{sheet.name}', {'with a' if layout.header else 'no'} header"
-    complete = len(first) < SAMPLE_ROWS
-    return Table(format, layout.header, first[layout.start :], batches, complete, warnings=warnings)
+    rows, complete = first[layout.start :], len(first) < SAMPLE_ROWS
+    return Table(format, layout.header, rows, batches, complete, records=records, warnings=warnings)
+
+
+def _as_typed(cell: Any) -> Any:
+    """A sheet has only one kind of number, and gives an empty cell as an empty string."""
+    is_whole = isinstance(cell, float) and cell.is_integer() and abs(cell) < 2**53
+    return int(cell) if is_whole else None if cell == "" else cell
 
 
 def _open_sheet(source: OpenedInput) -> tuple[Sheet, list[str]]:

@@ -1,0 +1,1 @@
+"""Records in, records out: a job judges each row's text, and its results are added to the row."""

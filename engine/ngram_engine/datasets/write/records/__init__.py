@@ -1,0 +1,1 @@
+"""Writing whole rows, with the columns that a job adds to them."""

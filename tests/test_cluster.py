@@ -52,7 +52,7 @@ def test_score(both_ways, tmp_path, name, options):
 
 
 def test_predict(both_ways, cli, tmp_path, monkeypatch):
-    monkeypatch.setattr("ngram_engine.classify.model.classifier._SHORT", 512)
+    monkeypatch.setattr("ngram_engine.classify.model.classifier._BLOCK", 512)
     cli("classify", MESSAGES, "--save", tmp_path / "saved")
     remote, local = both_ways("predict", tmp_path / "saved", CORPUS, "--per-line")
     assert remote == local

@@ -2,7 +2,7 @@ from .answers import Explanation as Explanation
 from .answers import Prediction as Prediction
 from .evaluate.evaluation import evaluate_classifier as evaluate_classifier
 from .evaluate.sweep import Sweep as Sweep
-from .fit.fitting import train_classifier as train_classifier
+from .fit.training import train_classifier as train_classifier
 from .labelling.files import Labelled as Labelled
 from .labelling.files import predict_files as predict_files
 from .labelling.options import KEEP as KEEP

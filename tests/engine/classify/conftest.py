@@ -3,7 +3,7 @@ import csv
 import pytest
 
 from ngram_data import SAMPLES
-from ngram_engine.classify.fit.fitting import train_classifier
+from ngram_engine.classify.fit.training import train_classifier
 
 
 @pytest.fixture(scope="session")

@@ -1,15 +1,14 @@
 """Accuracy and calibration must not fall. Each floor is a little under today's figure."""
 
 import random
-from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from ngram_engine import train_classifier
+from ngram_engine.classify.fit import training
 from tests.benchmarks.labelled_sets import SETS
 
-PARTS = [(0, "language"), (1, "language"), (0, "linear"), (1, "linear")]
 ENGLISH = [
     "The train to the coast leaves at nine.",
     "We had soup and bread for lunch.",
@@ -35,43 +34,34 @@ def accuracy(classifier, texts, labels):
     return np.mean(np.array([label for label, _ in classifier.predict(texts)]) == labels)
 
 
-def alone(classifier, kept_unit, kept_part):
-    """The classifier with every weight zeroed but one unit's language models or SVM."""
-    units = []
-    for number, unit in enumerate(classifier.units):
-        if (number, "language") != (kept_unit, kept_part):
-            unit = replace(unit, language=unit.language.scaled(0), unknown=unit.unknown * 0)
-        if (number, "linear") != (kept_unit, kept_part):
-            unit = replace(unit, linear=unit.linear.scaled(0))
-        units.append(unit)
-    return replace(classifier, units=units, bias=classifier.bias * 0)
+@pytest.fixture(params=["word", "character", "linear model"])
+def one_component(request, monkeypatch):
+    """Trained classifiers keep only the word models, the character models or the SVM."""
+    choose = training.choose_blend
+
+    def only(components, *rest):
+        return choose(components, *rest) * [request.param in c.name for c in components]
+
+    monkeypatch.setattr(training, "choose_blend", only)
 
 
-@pytest.fixture(scope="module")
-def banking(corpora):
-    return train_classifier(*rows("Banking77", "train"))
-
-
-@pytest.mark.parametrize(("name", "floor"), [("SST-2", 0.846), ("TREC", 0.9), ("THUCNews", 0.886)])
+@pytest.mark.parametrize(
+    ("name", "floor"), [("Banking77", 0.917), ("SST-2", 0.846), ("TREC", 0.9), ("THUCNews", 0.886)]
+)
 def test_public_sets(corpora, name, floor):
     assert accuracy(train_classifier(*rows(name, "train")), *rows(name, "test")) >= floor
 
 
-def test_banking77(banking):
-    assert accuracy(banking, *rows("Banking77", "test")) >= 0.917
+def test_each_component_knows_banking77(corpora, one_component):
+    classifier = train_classifier(*rows("Banking77", "train"))
+    assert accuracy(classifier, *rows("Banking77", "test")) >= 0.84
 
 
-@pytest.mark.parametrize("part", PARTS)
-def test_each_component_knows_banking77(banking, part):
-    assert accuracy(alone(banking, *part), *rows("Banking77", "test")) >= 0.6
-
-
-@pytest.mark.parametrize("part", PARTS)
-def test_each_component_knows_the_sample(messages, part):
+def test_each_component_knows_the_sample(messages, one_component):
     texts, labels = map(np.array, messages)
     tested = np.arange(len(texts)) % 3 == 0
-    classifier = alone(train_classifier(texts[~tested], labels[~tested]), *part)
-    assert accuracy(classifier, texts[tested], labels[tested]) >= 0.5  # chance is 0.25
+    classifier = train_classifier(texts[~tested], labels[~tested])
+    assert accuracy(classifier, texts[tested], labels[tested]) >= 0.6  # chance is 0.25
 
 
 def test_a_text_that_tells_nothing_gets_the_commoner_label():

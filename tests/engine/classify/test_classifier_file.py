@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from ngram_engine import NgramError, Sentences, save_model, train
-from ngram_engine.classify.fit.fitting import train_classifier
+from ngram_engine.classify.fit.training import train_classifier
 from ngram_engine.classify.methods import Blend, CrossEntropy
 from ngram_engine.classify.model.classifier_file import load_classifier, save_classifier
 from tests.shared_data import ROOT
@@ -95,10 +95,10 @@ def test_a_forged_checksum_cannot_crash_the_kernels(write, edits):
 @pytest.mark.parametrize(
     "forge",
     [
-        lambda found: found.units[0].language.columns.__setitem__(-1, 2),
-        lambda found: found.units[1].language.columns.__setitem__(..., 0),
-        lambda found: found.units[1].language.bounds.__setitem__(-1, 9999),
-        lambda found: found.units[0].linear.values.__setitem__(0, np.nan),
+        lambda found: found.units[0].each_time.labels.__setitem__(-1, 2),
+        lambda found: found.units[1].each_time.labels.__setitem__(..., 0),
+        lambda found: found.units[1].each_time.bounds.__setitem__(-1, 9999),
+        lambda found: found.units[0].once.values.__setitem__(0, np.nan),
         lambda found: found.units[1].features.trie.levels[2].suffixes.__setitem__(-1, 999),
         lambda found: found.bias.__setitem__(0, np.inf),
         lambda found: found.labels.__setitem__(1, "sea"),

@@ -10,9 +10,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from ngram_engine import NgramError
-from ngram_engine.classify.fit.weights import by_feature, filled
 from ngram_engine.classify.labelling.files import predict_files
-from ngram_engine.classify.model.sparse import Rows
 
 TEXT = "😀 Fry the Onions,\r\nthen fry more onions on the train."
 
@@ -81,19 +79,6 @@ def test_endless_input_is_answered_as_it_comes(classifier):
     assert next(classifier.answers(itertools.repeat("boil the rice")))[0].label == "cooking"
 
 
-@given(st.integers(0, 99), st.integers(1, 30), st.floats(0, 1))
-def test_sparse_products_equal_dense_ones(seed, labels, density):
-    draw = np.random.default_rng(seed)
-    nodes, bounds = draw.integers(20, size=(2, 50), dtype=np.uint32), np.array([0, 0, 7, 50])
-    counts = np.zeros((3, 40))
-    np.add.at(counts, (np.arange(3).repeat(np.diff(bounds)), nodes + np.array([[0], [20]])), 1)
-    dense = draw.random((40, labels), np.float32) * (draw.random((40, labels)) < density)
-    weights = by_feature([(np.flatnonzero(c).astype("i"), c[c != 0]) for c in dense.T], 40)
-    rows = Rows.tally(nodes, np.array([0, 20, 40]), bounds)
-    for form in (weights, filled(weights, labels)):
-        np.testing.assert_allclose(rows.times(form, labels), counts @ dense, rtol=1e-5)
-
-
 def test_missing_values_are_blank_and_other_types_are_refused(classifier):
     texts = [None, float("nan"), np.float32("nan"), "boil the rice"]
     assert [label for label, _ in classifier.predict(texts)] == [None, None, None, "cooking"]
@@ -110,3 +95,9 @@ def test_probabilities_agree_with_the_answers(classifier, messages):
     answers = [(classifier.labels[row.argmax()], row.max()) for row in found]
     assert answers == classifier.predict(messages[0])
     assert classifier.probabilities([]).shape == (0, 4)
+
+
+@given(st.text("ab é猫😀’Σ.\n\t\xa0\u200b\u0301<s>/\ud800", max_size=30))
+def test_one_short_text_gets_the_answer_that_it_gets_in_a_batch(classifier, text):
+    for said in (text, f"<s> Fry {text} the onions </s>"):
+        assert classifier.predict([said]) == classifier.predict([said, ""])[:1]

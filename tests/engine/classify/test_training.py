@@ -12,7 +12,7 @@ from ngram_engine.classify.answers import softmax
 from ngram_engine.classify.evaluate.metrics import calibration_error
 from ngram_engine.classify.fit.blend import Component, fit_blend
 from ngram_engine.classify.fit.examples import Examples
-from ngram_engine.classify.fit.fitting import train_classifier
+from ngram_engine.classify.fit.training import train_classifier
 from ngram_engine.classify.methods import CrossEntropy
 from ngram_engine.models import SMOOTHERS
 from ngram_engine.runtime.progress import silent
@@ -142,7 +142,7 @@ def test_unequal_lists_are_refused():
 
 
 def test_more_text_than_memory_holds_is_refused(monkeypatch, messages):
-    monkeypatch.setattr("ngram_engine.classify.fit.fitting.available_memory", lambda: 8000)
+    monkeypatch.setattr("ngram_engine.classify.fit.training.available_memory", lambda: 2600)
     with pytest.raises(NgramError, match="the free memory is enough for 100"):
         train_classifier(*messages)
 

@@ -95,7 +95,7 @@ def train_on(
         from ngram_engine.classify.textbook.rule import TextbookClassifier
 
         return TextbookClassifier(texts, labels, method, progress)
-    from ngram_engine.classify.fit.fitting import train_classifier
+    from ngram_engine.classify.fit.training import train_classifier
 
     authors = [document.group for document in documents]
     return train_classifier(texts, labels, method, authors=authors, seed=seed, progress=progress)

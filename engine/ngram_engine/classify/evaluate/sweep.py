@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,7 +19,6 @@ from ngram_engine.classify.evaluate.evaluation import (
 )
 from ngram_engine.classify.evaluate.metrics import Metrics
 from ngram_engine.classify.methods import UNITS, Textbook
-from ngram_engine.classify.stoppable import run_stoppable
 from ngram_engine.classify.textbook.rule import LabelModels, TextBatch, winners
 from ngram_engine.datasets import Dataset, write_csv
 from ngram_engine.runtime.arrays import F64
@@ -132,7 +130,7 @@ class Sweep:
         spans = ranges(labels, -(-labels // workers.slots) if workers else 1)
         n, lams = settings[0].n, [setting.lam for setting in settings]
         for batch in batches:
-            scorer = run_stoppable(partial(batch.scorer, n, lams), step, progress)
+            scorer = batch.scorer(n, lams)
             found = map_parts(scorer.entropies, (models.models[a:b] for a, b in spans), workers)
             for (first, last), part in zip(spans, found, strict=True):
                 entropies[first:last, batch.texts] += part

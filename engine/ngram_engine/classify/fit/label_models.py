@@ -11,14 +11,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ngram_engine.classify.fit.weights import by_feature
-from ngram_engine.classify.model.features import Features, roots_of
-from ngram_engine.classify.model.sparse import Rows
-from ngram_engine.classify.stoppable import map_stoppable
-from ngram_engine.counts.counting import count_ngrams
+from ngram_engine.classify.fit.counted import LabelCounts
+from ngram_engine.classify.model.features import Features
+from ngram_engine.classify.model.tally import Tally
+from ngram_engine.classify.model.weights import Weights
+from ngram_engine.counts.counting import Counts
+from ngram_engine.counts.trie import Level, Trie
 from ngram_engine.models import Smoothing, estimate
-from ngram_engine.runtime.arrays import F32, F64, I32, U32
+from ngram_engine.runtime.arrays import F32, F64, I32
+from ngram_engine.runtime.parallel import map_parts
 from ngram_engine.runtime.progress import Progress
+from ngram_engine.runtime.runs import bounds_of
 from ngram_engine.text.vocabulary import BOS, UNK
 
 _LEAST = -99  # log10 of a probability of 0, as in ARPA files: infinities would not cancel
@@ -26,7 +29,7 @@ _NATS = np.float32(np.log(10))
 
 
 class LabelModel(NamedTuple):
-    """In natural logarithms, for the n-grams that one label has seen, in rising order."""
+    """In natural logarithms, for the n-grams that one label has seen."""
 
     features: I32
     gains: F32
@@ -35,27 +38,41 @@ class LabelModel(NamedTuple):
 
 
 def estimate_label(
-    features: Features, ids: U32, smoothing: Smoothing, progress: Progress
+    features: Features, own: LabelCounts, smoothing: Smoothing, progress: Progress
 ) -> LabelModel:
-    counts = count_ngrams(ids, len(features.vocabulary), features.trie.order, progress=progress)
-    found = estimate(counts, smoothing, progress=progress)
-    logs = [np.maximum(array, _LEAST) * _NATS for array in found.log_probs]
-    backoffs = [np.maximum(array, _LEAST) * _NATS for array in found.backoffs]
-    backoffs.append(np.zeros_like(logs[-1]))
-    unknown = logs[0][UNK]
-    logs[0][BOS] = 0  # it is never predicted, so its gain cancels `unknown`
+    """The label's own trie has every word, and only its own longer n-grams. Nodes are its nodes."""
+    words = features.trie.sizes[0]
+    seen, longer = np.split(own.features, [np.searchsorted(own.features, np.int32(words))])
+    nodes = np.empty(features.size, np.int32)
+    nodes[:words], nodes[longer] = np.arange(words), np.arange(words, words + len(longer))
+    prefixes = nodes.take(features.prefixes.take(longer))
+    suffixes = nodes.take(features.suffixes.take(longer))
+    counts = np.concatenate([np.zeros(words, np.uint32), own.counts[len(seen) :]])
+    counts[seen] = own.counts[: len(seen)]
 
-    seen = np.flatnonzero(counts.by_level[0])
-    numbers, gains, contexts = [seen], [logs[0][seen] - unknown], [backoffs[0][seen]]
-    nodes = np.arange(len(logs[0]), dtype=np.uint32)
-    for k, level in enumerate(counts.trie.levels[1:], 1):
-        children = np.diff(level.offsets)
-        nodes = features.trie.levels[k].find(nodes.repeat(children), nodes.take(level.suffixes))
-        numbers.append(nodes + features.firsts[k])
-        gains.append(logs[k] - logs[k - 1].take(level.suffixes) - backoffs[k - 1].repeat(children))
-        contexts.append(backoffs[k])
-    joined = np.concatenate(numbers).astype(np.int32)
-    return LabelModel(joined, np.concatenate(gains), np.concatenate(contexts), float(unknown))
+    firsts = [0, *(words + np.searchsorted(longer, features.firsts[1:].astype(np.int32))).tolist()]
+    children = bounds_of(np.bincount(prefixes, minlength=len(counts)))
+    levels = [Level.of_words(words)]
+    for below, first, stop in zip(firsts, firsts[1:], firsts[2:], strict=False):
+        offsets = children[below : first + 1] - children[below]
+        own_suffixes = suffixes[first - words : stop - words] - below
+        levels.append(Level(offsets.astype(np.uint32), own_suffixes.view(np.uint32)))
+    found = estimate(
+        Counts(Trie(levels), np.split(counts, firsts[1:-1])), smoothing, progress=progress
+    )
+
+    logs = _nats(found.log_probs)
+    backoffs = _nats([*found.backoffs, np.zeros_like(found.log_probs[-1])])
+    unknown = logs[UNK]
+    logs[BOS] = 0  # it is never predicted, so its gain cancels `unknown`
+    gains = logs[seen] - unknown, logs[words:] - logs.take(suffixes) - backoffs.take(prefixes)
+    own_backoffs = np.concatenate([backoffs[seen], backoffs[words:]])
+    return LabelModel(own.features, np.concatenate(gains), own_backoffs, float(unknown))
+
+
+def _nats(levels: list[F32]) -> F32:
+    logs: F32 = np.maximum(np.concatenate(levels), _LEAST) * _NATS
+    return logs
 
 
 @dataclass(frozen=True)
@@ -63,45 +80,40 @@ class LanguageModels:
     """Every label's model. Cut off at any level, they are models of that lower order."""
 
     features: Features
-    gains: Rows  # by feature and label
-    backoffs: Rows  # the same entries
+    gains: Weights
+    backoffs: Weights  # the same entries
     unknown: F32
 
     @classmethod
-    def join(
-        cls, features: Features, models: Sequence[LabelModel], progress: Progress
-    ) -> "LanguageModels":
+    def join(cls, features: Features, models: Sequence[LabelModel]) -> "LanguageModels":
         halves = [(m.features, m.gains) for m in models], [(m.features, m.backoffs) for m in models]
-        gains, backoffs = map_stoppable(
-            lambda half, _: by_feature(half, features.size), halves, "Joining models", "", progress
-        )
+        gains, backoffs = map_parts(lambda half: Weights.of_labels(half, features.size), halves)
         unknown = np.array([model.unknown for model in models], np.float32)
         return cls(features, gains, gains._replace(values=backoffs.values), unknown)
 
-    def scores(self, counts: Rows) -> F64:
-        """By order, text and label: the log probability, over the root of the text's length."""
-        order, labels = self.features.trie.order, len(self.unknown)
-        # A text's entries come level by level, so finer bounds make a row of each level.
-        levels = np.searchsorted(self.features.firsts[1:], counts.columns, "right")
-        rows = (np.arange(counts.height) * order).repeat(np.diff(counts.bounds)) + levels
-        split = counts._replace(bounds=np.searchsorted(rows, np.arange(counts.height * order + 1)))
-        gains, backoffs = (
-            split.times(weights, labels).reshape(-1, order, labels).transpose(1, 0, 2)
-            for weights in (self.gains, self.backoffs)
-        )
-        lengths = self.features.lengths(counts)[:, None]
-        totals = np.cumsum(gains + backoffs, axis=0) - backoffs + lengths * self.unknown
-        scores: F64 = totals / roots_of(lengths)
-        return scores
+    def log_probabilities(self, ngrams: Tally, lengths: F64) -> list[F64]:
+        """By order, text and label."""
+        firsts, labels = self.features.firsts, len(self.unknown)
+        found, so_far = [], lengths[:, None] * self.unknown
+        for k in range(self.features.trie.order):
+            level = ngrams.where((ngrams.features >= firsts[k]) & (ngrams.features < firsts[k + 1]))
+            found.append(so_far + self.gains.sums(level, labels))
+            so_far = found[-1] + self.backoffs.sums(level, labels)
+        return found
 
-    def blended(self, by_order: F64) -> tuple[Rows, F32]:
+    def blended(self, by_order: F64) -> tuple[Weights, F32]:
         """The weights and the score of every token that make this blend of the orders."""
         from_here = np.cumsum(by_order[::-1])[::-1].astype(np.float32)
         above = np.append(from_here[1:], np.float32(0))
-        entries = np.diff(self.gains.bounds[self.features.firsts])
-        values = self.gains.values * from_here.repeat(entries)
-        values += self.backoffs.values * above.repeat(entries)
         # Levels above the highest order that has any weight are dropped.
-        last = int(entries[from_here > 0].sum())
-        bounds = np.minimum(self.gains.bounds, last)
-        return Rows(bounds, self.gains.columns[:last], values[:last]), self.unknown * from_here[0]
+        starts = self.gains.bounds[self.features.firsts[: np.count_nonzero(from_here) + 1]]
+        values = np.empty(starts[-1], np.float32)
+        for k in range(len(starts) - 1):
+            level = slice(starts[k], starts[k + 1])
+            values[level] = from_here[k] * self.gains.values[level]
+            values[level] += above[k] * self.backoffs.values[level]
+        bounds, labels = (
+            np.minimum(self.gains.bounds, len(values)),
+            self.gains.labels[: len(values)],
+        )
+        return Weights(bounds, labels, values), self.unknown * from_here[0]

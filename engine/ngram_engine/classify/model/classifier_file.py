@@ -7,9 +7,10 @@ import numpy as np
 
 from ngram_engine.classify.answers import MAX_LABELS, Predictor
 from ngram_engine.classify.methods import MAX_N, UNITS
-from ngram_engine.classify.model.classifier import Classifier, UnitWeights
+from ngram_engine.classify.model.classifier import Classifier
 from ngram_engine.classify.model.features import Features
-from ngram_engine.classify.model.sparse import Rows
+from ngram_engine.classify.model.unit import Unit
+from ngram_engine.classify.model.weights import Weights
 from ngram_engine.counts.trie import Trie
 from ngram_engine.runtime.array_file import (
     Arrays,
@@ -23,6 +24,7 @@ from ngram_engine.runtime.arrays import F32
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.origin import origin_of
 from ngram_engine.runtime.progress import Progress, silent
+from ngram_engine.runtime.runs import bounds_of
 from ngram_engine.text.files import StrPath, open_bytes
 from ngram_engine.text.tokenizer import Tokenizer
 from ngram_engine.text.vocabulary import Vocabulary
@@ -38,13 +40,19 @@ def save_classifier(classifier: Predictor, path: StrPath, *, progress: Progress 
     units, arrays = [], {"bias": classifier.bias}
     for number, unit in enumerate(classifier.units):
         features, prefix = unit.features, f"{number}."
-        units.append({"tokenizer": asdict(features.tokenizer), "order": features.trie.order})
+        units.append(
+            {
+                "tokenizer": asdict(features.tokenizer),
+                "order": features.trie.order,
+                "skips_repeats": features.skips_repeats,
+            }
+        )
         own: Arrays = {
             "vocabulary": features.vocabulary.listing,
             **features.trie.to_arrays(),
-            "unknown": unit.unknown,
-            **unit.language.to_arrays("language."),
-            **unit.linear.to_arrays("linear."),
+            "unknown": unit.per_token,
+            **_weight_arrays(unit.each_time, "language."),
+            **_weight_arrays(unit.once, "linear."),
         }
         if unit.usual_known is not None:
             own["usual_known"] = unit.usual_known
@@ -71,17 +79,16 @@ def load_classifier(path: StrPath, *, progress: Progress = silent) -> Classifier
         )
 
 
-def _unit(saved: dict[str, Any], arrays: Arrays, prefix: str, labels: int) -> UnitWeights:
+def _unit(saved: dict[str, Any], arrays: Arrays, prefix: str, labels: int) -> Unit:
     order, name, unit = saved["order"], saved["tokenizer"]["name"], saved["tokenizer"]["unit"]
     require(type(order) is int and 1 <= order <= MAX_N)
     require(name in ("prose", "whitespace") and unit in UNITS, "its tokenizer is unknown")
     vocabulary = Vocabulary.from_saved(vector(arrays, prefix + "vocabulary", np.uint8))
     trie = Trie.from_arrays(arrays, order, len(vocabulary), prefix)
-    features = Features(Tokenizer(name, unit), vocabulary, trie)
+    features = Features(Tokenizer(name, unit), vocabulary, trie, bool(saved.get("skips_repeats")))
     require(features.size <= np.iinfo(np.int32).max)
     language, linear = (
-        Rows.from_arrays(arrays, prefix + part, features.size, labels)
-        for part in ("language.", "linear.")
+        _weights(arrays, prefix + part, features.size, labels) for part in ("language.", "linear.")
     )
     unknown = vector(arrays, prefix + "unknown", np.float32, labels)
     for values in (language.values, linear.values, unknown):
@@ -90,7 +97,26 @@ def _unit(saved: dict[str, Any], arrays: Arrays, prefix: str, labels: int) -> Un
     if prefix + "usual_known" in arrays:
         usual_known = vector(arrays, prefix + "usual_known", np.float32, labels)
         require(np.all((usual_known >= 0) & (usual_known <= 1)), "it holds impossible shares")
-    return UnitWeights(features, language, unknown, linear, usual_known)
+    return Unit(features, language, linear, unknown, usual_known)
+
+
+def _weight_arrays(weights: Weights, prefix: str) -> Arrays:
+    return {
+        prefix + "sizes": np.diff(weights.bounds).astype(np.uint16),
+        prefix + "labels": weights.labels,
+        prefix + "values": weights.values,
+    }
+
+
+def _weights(arrays: Arrays, prefix: str, features: int, width: int) -> Weights:
+    """Undo `_weight_arrays`, checking all that the kernels rely on."""
+    bounds = bounds_of(vector(arrays, prefix + "sizes", np.uint16, features))
+    labels = vector(arrays, prefix + "labels", np.uint16, int(bounds[-1]))
+    rises = np.ones(len(labels) + 1, bool)
+    rises[1:-1] = labels[1:] > labels[:-1]
+    rises[bounds] = True
+    require(rises.all() and labels.max(initial=0) < width, "its weights name no label")
+    return Weights(bounds, labels, vector(arrays, prefix + "values", np.float32, len(labels)))
 
 
 def _sound(values: F32) -> F32:

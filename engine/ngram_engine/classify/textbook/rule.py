@@ -17,13 +17,12 @@ from ngram_engine.classify.answers import (
 )
 from ngram_engine.classify.evidence import Occurrences, strongest
 from ngram_engine.classify.methods import Textbook
-from ngram_engine.classify.stoppable import map_stoppable
 from ngram_engine.classify.textbook.relative_counts import RelativeCounts, open_vocabulary
 from ngram_engine.classify.texts import Encoded, as_texts, encode_texts
 from ngram_engine.counts.counting import count_ngrams
 from ngram_engine.counts.trie import Trie
 from ngram_engine.runtime.arrays import F64, I64, U32
-from ngram_engine.runtime.parallel import map_parts
+from ngram_engine.runtime.parallel import map_long_parts, map_parts
 from ngram_engine.runtime.progress import Progress, Step, silent
 from ngram_engine.text.tokenizer import Tokenizer
 from ngram_engine.text.vocabulary import BOS, EOS, RESERVED, Vocabulary
@@ -66,7 +65,9 @@ class LabelModels:
             counts = count_ngrams(ids, len(words), n, progress=check)
             return LabelModel(words, RelativeCounts.of(counts))
 
-        models = map_stoppable(train_label, range(len(names)), "Counting", "labels", progress)
+        models = map_long_parts(
+            train_label, range(len(names)), Step("Counting", unit="labels"), progress
+        )
         return cls(names, tokenizer, vocabulary, models)
 
     def batches(self, texts: Sequence[str], n: int, progress: Progress) -> Iterator["TextBatch"]:

@@ -22,6 +22,7 @@ import xxhash
 from numpy.typing import NDArray
 
 from ngram_engine.runtime.errors import NgramError
+from ngram_engine.runtime.kinds import type_of_bytes, wrong_type
 from ngram_engine.runtime.outputs import output_file
 from ngram_engine.runtime.parallel import map_ranges, ranges
 from ngram_engine.runtime.progress import Progress, Step, silent
@@ -97,7 +98,7 @@ def read_arrays(
     """
     data = _lasting_bytes(file, path, progress)
     if data[:8] != kind.magic:
-        raise NgramError(f"this is not a {kind.name} file.", "Check the path.", path=path)
+        raise wrong_type(path, type_of_bytes(data, path), f"a {kind.name}")
     try:
         _, version, length = _PREAMBLE.unpack_from(data)
         if version > kind.version:

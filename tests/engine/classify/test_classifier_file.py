@@ -61,7 +61,7 @@ def test_other_files_are_named_for_what_they_are(write, tmp_path):
         load_classifier(write("new", data[:8] + struct.pack("<I", 99) + data[12:]))
     save_model(train(Sentences(TEXTS)), tmp_path / "model")
     for path in (tmp_path / "model", write("empty", b""), write("pickled", pickle.dumps([1]))):
-        with pytest.raises(NgramError, match="not a classifier file"):
+        with pytest.raises(NgramError, match=r"this is an? .*, not a classifier"):
             load_classifier(path)
 
 

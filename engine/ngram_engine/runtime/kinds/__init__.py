@@ -18,7 +18,7 @@ from ngram_engine.runtime.kinds.contents import (
     text_type,
 )
 from ngram_engine.runtime.kinds.names import is_clutter, type_by_name
-from ngram_engine.runtime.kinds.types import TYPES, FileType, Kind
+from ngram_engine.runtime.kinds.types import SAVE_AS_TEXT, TYPES, FileType, Kind
 
 __all__ = [
     "TYPES",
@@ -34,6 +34,7 @@ __all__ = [
     "is_token_stream",
     "type_by_name",
     "type_of",
+    "type_of_bytes",
     "wrong_type",
 ]
 
@@ -54,9 +55,14 @@ def type_of(path: str | Path) -> FileType:
             open(path, "rb") as raw,
             decompressing(raw, path) as file,
         ):
-            head = file.read(_HEAD_BYTES)
-            return binary_type(head, path) or text_type(head, path)
+            return type_of_bytes(file.read(_HEAD_BYTES), path)
     return type_by_name(path)
+
+
+def type_of_bytes(data: bytes | memoryview, path: str | Path) -> FileType:
+    """What a file is, given its contents or their start."""
+    head = bytes(data[:_HEAD_BYTES])
+    return binary_type(head, path) or text_type(head, path)
 
 
 def is_model(path: str | Path) -> bool:
@@ -71,5 +77,7 @@ def is_classifier(path: str | Path) -> bool:
 
 def wrong_type(path: str | Path, found: FileType, wanted: str) -> NgramError:
     """The refusal of a file, which names it for what it is. `wanted` is such as "text"."""
-    remedy = found.remedy or "Check the path."
+    # No export turns a document or a table into a model.
+    is_hopeless = found.remedy == SAVE_AS_TEXT and wanted not in ("text", "a table")
+    remedy = found.remedy if found.remedy and not is_hopeless else "Check the path."
     return NgramError(f"this is {found.description}, not {wanted}.", remedy, path=path)

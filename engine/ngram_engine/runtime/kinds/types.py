@@ -41,7 +41,7 @@ _TEXTS = [
     FileType(Kind.MARKUP, "notebook", "a Jupyter notebook", ".ipynb"),
 ]
 
-_SAVE_AS_TEXT = "Save it as plain text first."
+SAVE_AS_TEXT = "Save it as plain text first."
 _TABLES = [
     FileType(Kind.TABLE, "csv", "a CSV table", ".csv"),
     FileType(Kind.TABLE, "tsv", "a table of tab-separated values", ".tsv .tab"),
@@ -49,10 +49,10 @@ _TABLES = [
     FileType(Kind.TABLE, "json", "a JSON file", ".json"),
     FileType(Kind.TABLE, "jsonl", "a JSON Lines file", ".jsonl .ndjson"),
     FileType(Kind.TABLE, "fasttext", "a file of fastText lines", ".ft .fasttext"),
-    FileType(Kind.TABLE, "parquet", "a Parquet table", ".parquet .pq", b"PAR1\x15", _SAVE_AS_TEXT),
-    FileType(Kind.TABLE, "xlsx", "an Excel workbook", ".xlsx .xlsm .xlsb", b"", _SAVE_AS_TEXT),
-    FileType(Kind.TABLE, "xls", "an Excel workbook", ".xls", b"\xd0\xcf\x11\xe0", _SAVE_AS_TEXT),
-    FileType(Kind.TABLE, "ods", "an OpenDocument spreadsheet", ".ods", b"", _SAVE_AS_TEXT),
+    FileType(Kind.TABLE, "parquet", "a Parquet table", ".parquet .pq", b"PAR1\x15", SAVE_AS_TEXT),
+    FileType(Kind.TABLE, "xlsx", "an Excel workbook", ".xlsx .xlsm .xlsb", b"", SAVE_AS_TEXT),
+    FileType(Kind.TABLE, "xls", "an Excel workbook", ".xls", b"\xd0\xcf\x11\xe0", SAVE_AS_TEXT),
+    FileType(Kind.TABLE, "ods", "an OpenDocument spreadsheet", ".ods", b"", SAVE_AS_TEXT),
 ]
 
 _MODELS = [
@@ -79,7 +79,7 @@ _FOREIGN = {
         ("network", "a neural network", ".onnx .safetensors .gguf .pt", b"GGUF.\0"),
         ("arrays", "a NumPy or HDF5 file", ".npy .npz .h5", b"\x93NUMPY|\x89HDF"),
     ],
-    _SAVE_AS_TEXT: [
+    SAVE_AS_TEXT: [
         ("pdf", "a PDF document", ".pdf", rb"%PDF-\d"),
         ("word", "a Word document", ".docx .doc", b""),
         ("slides", "a PowerPoint presentation", ".pptx .ppt", b""),

@@ -17,7 +17,7 @@ from ngram_engine.runtime import NgramError
 from ngram_tui.jobs import Cancelled, Job, Runner
 from ngram_tui.paths import is_sample, shorten
 from ngram_tui.tabs.base import Command, Tab
-from ngram_tui.usages.datasets import CONVERT, TABLE
+from ngram_tui.usages.datasets import CONVERT
 from ngram_tui.views import conversion as views
 from ngram_tui.views.plain import plain
 from ngram_tui.views.rows import LazyRows, first_columns
@@ -35,13 +35,14 @@ if TYPE_CHECKING:
 
 _PAUSE = 0.15  # seconds without typing, after which the preview is read again
 _ROWS = 200
+_WIDEST_CELL = 300  # characters; the table cuts them to the room that it has
 _ROLES = {"t": "text", "l": "label", "a": "author", "p": "split", "x": ""}
 _NO_TABLE = Advice(
     "Turn labelled data into a dataset",
     [
         ("Ctrl+F", "goes to the form; a table is previewed as you type its path"),
         ("Ctrl+O", "browses for CSV, TSV, JSON, Excel, Parquet or a folder"),
-        ("Ctrl+R", "converts it"),
+        ("Ctrl+R", "converts it; with no path, the course's data/rawtwitter"),
     ],
     welcome=True,
 )
@@ -59,7 +60,6 @@ class ConvertTab(Tab):
         [CONVERT],
         rows=[["train", "test"], ["output"]],
         samples={"train": "posts.csv"},
-        own=[dataclasses.replace(TABLE, unset="")],
     )
     COMMANDS = (
         Command("Ctrl+T", "take", "Take the dataset to the Classify tab", "Classify"),
@@ -67,6 +67,7 @@ class ConvertTab(Tab):
         Command("l", "role('label')", "This column is the label"),
         Command("a", "role('author')", "This column is the author; each gets one document"),
         Command("p", "role('split')", "This column says train or test"),
+        Command("", "assignment", "Convert the course's data/rawtwitter into data/twitter"),
         Command("x", "role('')", "Ignore this column"),
     )
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -99,18 +100,19 @@ class ConvertTab(Tab):
 
     def _read_preview(self, pause: float = 0) -> None:
         values = self.form.values
-        path = values.path("train")
+        source = _source(values)
+        path = source or datasets.RAW_TWITTER
         # A pipe or a device may never end, and half a path is no error yet.
-        if not path or not (os.path.isfile(path) or os.path.isdir(path)):
+        if not (os.path.isfile(path) or os.path.isdir(path)):
             self._previewer.cancel()
             self._no_preview(None)
             return
 
         def work(job: Job) -> tuple["Preview", Path]:
             job.pause(pause)
-            return datasets.preview(path, values.of(TableOptions), _ROWS), datasets.default_output(
-                path
-            )
+            preview = datasets.preview(path, values.of(TableOptions), _ROWS)
+            grouped = dataclasses.replace(preview, is_grouped=preview.is_grouped or not source)
+            return grouped, datasets.default_output(source)
 
         self._previewer.start(work, partial(self._show_preview, values), kernels=False)
 
@@ -127,14 +129,16 @@ class ConvertTab(Tab):
         preview, output = found
         same = bool(self.preview and self.preview.path == preview.path)
         self.preview = preview
-        self._rows.show(views.preview_grid(preview), f"First rows · {preview.format}", keep=same)
+        self._rows.show(
+            views.preview_grid(preview, _WIDEST_CELL), f"First rows · {preview.format}", keep=same
+        )
         sampled = Grid([Column("Label"), Column("Rows", ",")], preview.labels.most_common())
         self._sampled.show(sampled, f"Labels in the first {preview.sampled:,} rows")
         if not same:
             self._rows.move_to(0, 1)
         field = self.form.editor("output")
         assert isinstance(field, Input)
-        sample = is_sample(values.required("train"))
+        sample = is_sample(Path(preview.path))
         field.placeholder = "a temporary folder, for the sample" if sample else shorten(output)
         self.pages.pages["Preview"].fill()
         # A conversion of these very values has more to say than their preview.
@@ -154,13 +158,13 @@ class ConvertTab(Tab):
         self._read_preview()
 
     def run(self, values: FormValues, *, replace: bool = False) -> None:
-        source, test, output = values.required("train"), values.path("test"), values.path("output")
+        source, test, output = _source(values), values.path("test"), values.path("output")
         fraction, seed, options = values[TEST_FRACTION], values[SPLIT_SEED], values.of(TableOptions)
         if output and is_sample(output):
             raise NgramError(
                 "the bundled samples are read-only.", "Choose another.", setting="output"
             )
-        if not output and is_sample(source):
+        if not output and source and is_sample(source):
             output, replace = self.scratch() / source.stem, True
 
         def work(job: Job) -> "Conversion":
@@ -176,7 +180,7 @@ class ConvertTab(Tab):
                 raise
 
         def show(conversion: "Conversion") -> str:
-            self.succeeded(values, CONVERT.line(values))
+            self.succeeded(values, CONVERT.line(values, train=source))
             return self._show_conversion(conversion)
 
         self.start(work, show, writes=True, kernels=False)
@@ -218,10 +222,21 @@ class ConvertTab(Tab):
                 self.Offer("Classify", "data", shorten(self.conversion.output), go=go)
             )
 
+    def action_assignment(self) -> None:
+        self.form.edit("train", str(datasets.RAW_TWITTER))
+        self.action_run()
+
     def action_take(self) -> None:
         if not self.conversion:
             self.refuse("There is no dataset yet. Ctrl+R converts the table.")
         self._offer(go=True)
+
+
+def _source(values: FormValues) -> Path | None:
+    """None for the assignment's tweets, which `convert` turns into a file for each author."""
+    path = values.path("train")
+    is_assignment = path and os.path.abspath(path) == os.path.abspath(datasets.RAW_TWITTER)
+    return None if is_assignment else path
 
 
 def _describe(preview: "Preview") -> str:
@@ -229,6 +244,6 @@ def _describe(preview: "Preview") -> str:
         return f"! {preview.problem}. In the preview, choose a column and press t or l."
     labels = f"{len(preview.labels):,} labels in the first {preview.sampled:,} rows"
     if preview.roles.author is not None and not preview.is_grouped:
-        return f"{labels} · a document for each row; a on the author joins their rows"
+        return f"{labels} · one document a row; press a on [author?] to join them"
     unit = "author" if preview.is_grouped else "row"
     return f"{labels} · a document for each {unit} · Ctrl+R converts"

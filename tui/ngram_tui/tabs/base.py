@@ -63,6 +63,7 @@ class Tab(Vertical, can_focus=True):
         value: str
         thing: object = None
         go: bool = False
+        corpus: Path | None = None  # that a model was trained on
 
     def __init__(self, preferences: Preferences, scratch: Callable[[], Path]) -> None:
         super().__init__(id=f"{self.NAME.lower()}-tab")

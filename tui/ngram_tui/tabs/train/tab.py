@@ -155,7 +155,7 @@ class TrainTab(Tab):
         self._generate.use(model)
         titles = ["Plot", "Model"] if model.training else ["Model", "Plot"]
         self.show_result(*titles, "Try", "Generate")
-        self.post_message(self.Offer("Spell", "train", TRAINED, model))
+        self._offer(go=False)
         words = [f"{model.order}-gram model", f"vocabulary {len(model.vocabulary):,}"]
         if model.training:
             words.insert(1, f"{model.training.tokens:,} tokens")
@@ -171,9 +171,14 @@ class TrainTab(Tab):
     def action_ascii(self) -> None:
         self._counts.toggle_ascii()
 
+    def _offer(self, *, go: bool) -> None:
+        values, opened = self._origin
+        corpus = None if opened else values.path("corpus")
+        self.post_message(self.Offer("Spell", "train", TRAINED, self.model, go, corpus))
+
     def action_take(self) -> None:
         if self.model:
-            self.post_message(self.Offer("Spell", "train", TRAINED, self.model, go=True))
+            self._offer(go=True)
         else:
             self.refuse("There is no model yet. Ctrl+R trains one.")
 

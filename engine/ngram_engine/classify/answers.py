@@ -8,12 +8,13 @@ import numpy as np
 from ngram_engine.runtime.arrays import F64
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.progress import Progress, silent
+from ngram_engine.runtime.wording import Phrase, Setting
 
 MAX_LABELS = 10_000
 
 
 class Prediction(NamedTuple):
-    """Both are None for a blank text."""
+    """A label, and the probability that it is right. Both are None for a blank text."""
 
     label: str | None
     confidence: float | None
@@ -28,6 +29,8 @@ class Evidence(NamedTuple):
 
 
 class Explanation(NamedTuple):
+    """An answer, and the n-grams that put it ahead of its `rival`."""
+
     label: str | None
     confidence: float | None
     rival: str | None
@@ -39,6 +42,8 @@ BLANK = Explanation(None, None, None, [], [])
 
 
 class Predictor(Protocol):
+    """A `Classifier`, or the textbook rule."""
+
     @property
     def labels(self) -> list[str]: ...
 
@@ -52,11 +57,11 @@ def number_labels(labels: Sequence[str]) -> tuple[list[str], np.ndarray]:
     names = sorted(set(labels))
     if len(names) < 2:
         found = f"only one label, '{names[0]}'" if names else "no labelled text"
-        raise NgramError(f"the training data has {found}. A classifier needs at least two labels.")
+        raise NgramError(f"the training data has {found}.", "Give at least two labels.")
     if len(names) > MAX_LABELS:
         raise NgramError(
-            f"the training data has {len(names):,} labels, and the limit is {MAX_LABELS:,}. "
-            "Check that --label names the right column.",
+            f"the training data has {len(names):,} labels, and the limit is {MAX_LABELS:,}.",
+            Phrase("Check that {} names the right column.", Setting("label")),
             setting="label",
         )
     numbers = {name: number for number, name in enumerate(names)}

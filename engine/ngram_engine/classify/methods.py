@@ -1,20 +1,40 @@
-"""The three ways to classify, and their settings. Light to import."""
+"""The three ways to classify, and their options. Light to import."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Annotated
 
-from ngram_engine.models import Smoothing
-from ngram_engine.runtime.errors import NgramError
+from ngram_engine.counts.options import ORDER
+from ngram_engine.models import SMOOTHING, Smoothing
+from ngram_engine.runtime.options import Option, check_fields, options_of
+from ngram_engine.runtime.value_types import ListOf
+from ngram_engine.text.options import UNIT
 
-UNITS = ("word", "character")
-MAX_N = 32
-_USUAL_ORDERS = {"word": 2, "character": 5}
+USUAL_ORDERS = {"word": 2, "character": 5}
 
-
-def _check(order: int, unit: str, setting: str) -> None:
-    if not 1 <= order <= MAX_N:
-        raise NgramError(f"{setting} must be 1 to {MAX_N}, not {order}.", setting=setting)
-    if unit not in UNITS:
-        raise NgramError(f"unknown unit {unit!r}. Use word or character.", setting="unit")
+LABEL_ORDER = ORDER.optional("2 words, 5 characters", "Tokens in each label's longest n-gram")
+TEXTBOOK_LAM = replace(
+    options_of(Smoothing)["lam"],
+    label="Lam",
+    help="textbook: the weight of each order against the one below",
+)
+SWEEP_ORDERS: Option[Sequence[int] | None] = Option(
+    "orders",
+    ListOf(ORDER.type),
+    None,
+    "Sweep n",
+    "The orders that a sweep tries, such as 1,2,3",
+    unset="1-3 words, 1-5 characters",
+    aliases=("n",),
+)
+SWEEP_LAMS: Option[Sequence[float] | None] = Option(
+    "lams",
+    ListOf(TEXTBOOK_LAM.type),
+    None,
+    "Sweep lam",
+    "The weights that a sweep tries, such as 0.5,0.9",
+    unset="0.1 to 1 by tenths",
+)
 
 
 @dataclass(frozen=True)
@@ -29,17 +49,17 @@ class Blend:
 class CrossEntropy:
     """One smoothed language model for each label, over one shared vocabulary."""
 
-    order: int | None = None
-    unit: str = "word"
-    smoothing: str | Smoothing = "kneser-ney"
+    order: Annotated[int | None, LABEL_ORDER] = None
+    unit: Annotated[str, UNIT] = UNIT.default
+    smoothing: str | Smoothing = SMOOTHING.default
 
     def __post_init__(self) -> None:
-        _check(1 if self.order is None else self.order, self.unit, "order")
+        check_fields(self)
         Smoothing.of(self.smoothing)
 
     @property
     def n(self) -> int:
-        return self.order or _USUAL_ORDERS[self.unit]
+        return self.order or USUAL_ORDERS[self.unit]
 
     def __str__(self) -> str:
         return f"cross-entropy ({Smoothing.of(self.smoothing).name}, {self.unit} {self.n}-grams)"
@@ -49,13 +69,12 @@ class CrossEntropy:
 class Textbook:
     """The assignment's rule: an `NGram` for each label, and the lowest mean cross-entropy wins."""
 
-    n: int
-    unit: str
-    lam: float
+    n: Annotated[int, replace(ORDER, name="n")]
+    unit: Annotated[str, UNIT]
+    lam: Annotated[float, TEXTBOOK_LAM]
 
     def __post_init__(self) -> None:
-        _check(self.n, self.unit, "n")
-        Smoothing("interpolation", self.lam)
+        check_fields(self)
 
     def __str__(self) -> str:
         return f"textbook ({self.n} {self.unit} {self.lam})"

@@ -16,7 +16,7 @@ from ngram_engine.text.passages import batches
 from ngram_engine.text.tokenizer import Tokenizer
 from ngram_engine.text.vocabulary import EOS, RESERVED, Vocabulary
 
-MAX_CHARACTERS = 1 << 30
+_MOST_TOKENS = (1 << 32) - 1  # counting numbers them in 32 bits
 PIECE = 1 << 19  # characters tokenised at once
 
 
@@ -107,12 +107,6 @@ def encode_texts(
     progress: Progress = silent,
 ) -> Encoded:
     """Tokenise on all cores."""
-    total = sum(map(len, texts))
-    if total > MAX_CHARACTERS:
-        raise NgramError(
-            f"the documents hold {total:,} characters, and the limit is {MAX_CHARACTERS:,}. "
-            "Use a sample of them; `predict` then labels any amount."
-        )
     pieces: list[str] = []
     last_pieces = [0]
     for text in texts:
@@ -124,4 +118,7 @@ def encode_texts(
         lengths.append(np.diff(bounds))
         done += len(bounds) - 1
         progress(Step(f"Reading {tokenizer.unit}s", done, len(pieces), "documents"))
+    if sum(map(len, ids)) > _MOST_TOKENS:
+        cause = f"the documents hold more than {_MOST_TOKENS:,} {tokenizer.unit}s."
+        raise NgramError(cause, "Train on a sample of them.")
     return Encoded(np.concatenate(ids), np.cumsum(np.concatenate(lengths))[last_pieces])

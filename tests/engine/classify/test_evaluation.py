@@ -78,7 +78,7 @@ def test_repeats_strangers_and_blanks_are_counted(documents):
     left_out, strangers, repeats = found.notes
     assert "'empty'" in left_out
     assert "1 test document with a label that training never saw: 'poetry'" in strangers
-    assert "1 test document of 3 also occurs in training" in repeats
+    assert "copies of 1 test document of 3" in repeats
 
 
 def test_mistakes_come_most_confident_first(documents):

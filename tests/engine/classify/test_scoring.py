@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from ngram_engine.classify.model.characters import CHARACTERS, character_ids, ids_by_code
 from ngram_engine.classify.model.features import Features
-from ngram_engine.classify.model.unit import Unit
+from ngram_engine.classify.model.unit_weights import UnitWeights
 from ngram_engine.classify.model.weights import Weights
 from ngram_engine.counts.counting import count_ngrams
 from ngram_engine.text.vocabulary import BOS, MISSING, Vocabulary
@@ -77,7 +77,7 @@ def test_scores_equal_dense_products(texts, seed, labels, density, skips_repeats
     kept = draw.random(shape) < density * draw.random((3, features.size, 1)) ** 3
     first, second, once = draw.random(shape, np.float32) * kept
     per_token = draw.random(labels, np.float32)
-    unit = Unit(features, sparse(first).plus(sparse(second)), sparse(once), per_token, None)
+    unit = UnitWeights(features, sparse(first).plus(sparse(second)), sparse(once), per_token, None)
     longest, scores = features.match(texts).longest, np.zeros((len(texts), labels))
     unit.add_scores(longest, scores)
     sums = unit.each_time.sums(features.every_ngram(longest), labels)

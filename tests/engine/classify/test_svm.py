@@ -37,7 +37,7 @@ def test_it_finds_the_weights_that_scikit_learn_finds(units, seed, share, cost):
     examples, chosen = draw.permutation(140)[:100], []
     for unit in units:
         features = np.flatnonzero(draw.random(unit.features.size) < share).astype(np.int32)
-        chosen.append(svm.Chosen(features, draw.random(len(features), np.float32) + 0.5))
+        chosen.append(svm.LabelFeatures(features, draw.random(len(features), np.float32) + 0.5))
     problem = svm.problem_of(units, chosen, examples[:30], examples[30:], silent)
     weights, intercept = solve(problem, cost, 1e-4, silent)
 

@@ -101,12 +101,14 @@ def test_a_file_in_another_encoding_is_named(cli, folder, write):
     ("arguments", "message"),
     [
         ([2, "word"], "expected N UNIT LAM"),
-        ([0, "word", 0.8], "n must be 1 to 32"),
-        ([2, "word", 1.5], "lam must be from 0 to 1"),
-        ([2, "words", 0.8], "unknown unit"),
+        ([0, "word", 0.8], "takes a whole number from 1 to 32"),
+        ([2, "word", 1.5], "takes a number from 0 to 1"),
+        ([2, "words", 0.8], "takes one of word, character"),
         ([2, "word", 0.8, "--save", "x"], "cannot be saved"),
         (["--method", "default", "-n", 3], "cross-entropy"),
-        (["--smoothing", "none"], "unknown smoothing"),
+        (["--lam", 0.5], "--method textbook"),
+        ([2, "word", 0.8, "--unit", "word"], "does not go with --unit"),
+        (["--smoothing", "none"], "--smoothing takes one of"),
         (["--save", "x", "--predictions", "x"], "Give each its own"),
     ],
 )
@@ -122,7 +124,7 @@ def test_an_output_never_replaces_the_data(cli, folder, name, command):
     before = (folder / name).read_bytes()
     status, _, err = cli(command[0], folder, command[1], folder / name)
     assert (status, (folder / name).read_bytes()) == (2, before)
-    assert "also an input" in err
+    assert "an input" in err
 
 
 @pytest.mark.parametrize("option", ["--save", "--predictions"])
@@ -140,7 +142,7 @@ def test_an_output_never_joins_the_data(cli, folder, option, data, name, status)
     (folder / "reports").mkdir()
     outcome = cli("classify", folder / data, option, folder / name)
     assert (outcome.status, (folder / name).exists()) == (status, not status)
-    assert ("as a document" in outcome.err) == bool(status)
+    assert ("read as an input" in outcome.err) == bool(status)
 
 
 def test_one_label_is_not_enough(cli, write):

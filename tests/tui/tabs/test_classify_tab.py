@@ -97,3 +97,12 @@ async def test_nothing_is_saved_among_the_documents(write, tmp_path):
         await user.save("classifier", "data/pets/my.classifier")
         await user.sees("✗ Data", "next")
     assert not Path("data/pets/my.classifier").exists()
+
+
+async def test_character_cross_entropy_has_the_commands_order():
+    async with using() as user:
+        await user.press("f3")
+        await user.fill("method", "cross-entropy")
+        await user.fill("unit", "character")
+        await user.run()
+        assert user.tab.results.evaluation.method.n == 5

@@ -7,16 +7,13 @@ from typing import TYPE_CHECKING
 
 from rich.console import Group, RenderableType
 
-from ngram_engine.runtime.wording import count, shorten
+from ngram_engine.runtime import count, shorten
 from ngram_tui.views.plain import plain, printable
 from ngram_tui.views.rows import LazyRows
 from ngram_tui.views.tables import Column, Grid, facts
 
 if TYPE_CHECKING:
-    from ngram_engine.classify.answers import Explanation
-    from ngram_engine.classify.evaluate.evaluation import Evaluation
-    from ngram_engine.classify.evaluate.metrics import Metrics
-    from ngram_engine.classify.evaluate.sweep import Sweep, Trial
+    from ngram_engine.classify import Evaluation, Explanation, Metrics, Sweep, Trial
 
 # Neither side is told by colour alone.
 FOR_STYLE, AGAINST_STYLE = "bold reverse green", "bold underline red"

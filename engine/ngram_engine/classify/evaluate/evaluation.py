@@ -1,15 +1,16 @@
 """Training a classifier on a dataset and testing it: what `classify` does."""
 
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ngram_engine.classify.answers import Prediction, Predictor
+import numpy as np
+
+from ngram_engine.classify.answers import Prediction, Predictor, number_labels
 from ngram_engine.classify.evaluate.metrics import Metrics
 from ngram_engine.classify.methods import DEFAULT, Method, Textbook
 from ngram_engine.classify.texts import as_lines
-from ngram_engine.datasets import Dataset, Document, hold_out, with_gold, write_csv
+from ngram_engine.datasets import Dataset, Document, copy_key, hold_out, with_gold, write_csv
 from ngram_engine.runtime.progress import Progress, Step, silent
 from ngram_engine.runtime.wording import count, some
 
@@ -67,8 +68,8 @@ def split_off(
     documents: list[Document], seed: int, progress: Progress = silent
 ) -> tuple[list[Document], list[Document]]:
     """The documents to train on, and a stratified fifth to test on."""
-    _, texts, labels, authors = ([document[k] for document in documents] for k in range(4))
-    train, test = hold_out(labels, texts, authors, seed=seed, progress=progress)
+    texts, authors = [d.text for d in documents], [d.group for d in documents]
+    train, test = hold_out(labels_of(documents), texts, authors, seed=seed, progress=progress)
     return [documents[i] for i in train], [documents[i] for i in test]
 
 
@@ -81,6 +82,12 @@ def with_test_set(dataset: Dataset, seed: int, progress: Progress = silent) -> D
 
 def labels_of(documents: list[Document]) -> list[str]:
     return [document.label or "" for document in documents]
+
+
+def commonest_label(documents: list[Document]) -> str:
+    """Of equals, the first in sorted order."""
+    names, numbers = number_labels(labels_of(documents))
+    return names[np.bincount(numbers).argmax()]
 
 
 def texts_and_labels(documents: list[Document]) -> tuple[list[str], list[str]]:
@@ -108,10 +115,9 @@ def evaluate_classifier(
     held_out, given = not dataset.test, dataset.train
     dataset = with_test_set(dataset, seed, progress)
     classifier = train_on(dataset.train, method, seed, progress)
-    sizes = Counter(labels_of(dataset.train))
-    majority = max(classifier.labels, key=sizes.__getitem__)
+    majority = commonest_label(dataset.train)
     # A blank document must count too, so it gets the best guess that needs no text.
-    guess = Prediction(majority, sizes[majority] / len(dataset.train))
+    guess = Prediction(majority, labels_of(dataset.train).count(majority) / len(dataset.train))
     answers = classifier.predict(texts_and_labels(dataset.test)[0], progress)
     predictions = [guess if answer.label is None else answer for answer in answers]
 
@@ -153,17 +159,13 @@ def _notes(dataset: Dataset, labels: list[str], progress: Progress) -> list[str]
         )
     if repeated := _repeated(dataset, progress):
         notes.append(
-            f"{count(len(repeated), 'test document')} of {len(dataset.test):,} also "
-            f"occur{'s' * (len(repeated) == 1)} in training, which can flatter the accuracy: "
-            f"{some(repeated, 3)}."
+            f"Training has copies of {count(len(repeated), 'test document')} of "
+            f"{len(dataset.test):,}, which can flatter the accuracy: {some(repeated, 3)}."
         )
     if not dataset.test:
         notes.append("Each label has only one document, so none could be held out to test on.")
     elif all(document.label is None for document in dataset.test):
-        notes.append(
-            "The test documents have no true labels, so there is no accuracy. "
-            "--predictions FILE writes the labels that they were given."
-        )
+        notes.append("The test documents have no true labels, so there is no accuracy.")
     return notes
 
 
@@ -173,6 +175,6 @@ def _repeated(dataset: Dataset, progress: Progress) -> list[str]:
     for done, document in enumerate(dataset.train + dataset.test):
         if done % 256 == 0:
             progress(Step("Looking for repeated documents"))
-        keys.append(document.text.lower().encode(errors="replace").translate(None, b" \t\r\n"))
+        keys.append(hash(copy_key(document.text)))  # that of a blank text is 0
     trained, tested = set(keys[: len(dataset.train)]), keys[len(dataset.train) :]
     return [d.name for d, key in zip(dataset.test, tested, strict=True) if key and key in trained]

@@ -14,6 +14,8 @@ _BINS = 15
 
 
 class LabelScore(NamedTuple):
+    """How well one label was found. `support` is its number of test documents."""
+
     label: str
     precision: float
     recall: float
@@ -23,6 +25,8 @@ class LabelScore(NamedTuple):
 
 @dataclass(frozen=True)
 class Metrics:
+    """The confusion matrix of a test, and the figures that follow from it."""
+
     labels: list[str]  # sorted; those of training and of the test set
     confusion: I64  # rows are true labels, columns predicted ones
     majority: str  # the commonest label in training

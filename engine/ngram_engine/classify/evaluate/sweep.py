@@ -1,6 +1,5 @@
 """The assignment's experiment: the textbook rule at every n, unit and lam, counted once a unit."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple
 from pathlib import Path
@@ -8,26 +7,26 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ngram_engine.classify.answers import number_labels
 from ngram_engine.classify.evaluate.evaluation import (
     Evaluation,
+    commonest_label,
     evaluate_classifier,
-    labels_of,
     split_off,
     texts_and_labels,
     with_test_set,
 )
 from ngram_engine.classify.evaluate.metrics import Metrics
-from ngram_engine.classify.methods import UNITS, Textbook
-from ngram_engine.classify.textbook.rule import LabelModels, TextBatch, winners
+from ngram_engine.classify.methods import Textbook
+from ngram_engine.classify.textbook.batches import TextBatch
+from ngram_engine.classify.textbook.rule import OpenModels, winners
 from ngram_engine.datasets import Dataset, write_csv
 from ngram_engine.runtime.arrays import F64
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.parallel import Workers, map_parts, ranges
 from ngram_engine.runtime.progress import Progress, Step, silent
 
-ORDERS = {"word": (1, 2, 3), "character": (1, 2, 3, 4, 5)}
-LAMS = tuple(tenths / 10 for tenths in range(1, 11))
+_ORDERS = {"word": (1, 2, 3), "character": (1, 2, 3, 4, 5)}
+_LAMS = tuple(tenths / 10 for tenths in range(1, 11))
 _LAMS_AT_ONCE = 10
 
 
@@ -46,30 +45,27 @@ class Sweep:
         self,
         dataset: Dataset,
         orders: Sequence[int] | None = None,
-        units: Sequence[str] = UNITS,
-        lams: Sequence[float] = LAMS,
+        units: Sequence[str] | None = None,
+        lams: Sequence[float] | None = None,
         seed: int = 0,
     ) -> None:
+        lams = lams or _LAMS
         grid = (
             Textbook(n, unit, lam)
-            for unit in units
-            for n in sorted(orders or ORDERS.get(unit, [1]))
+            for unit in units or _ORDERS
+            for n in sorted(orders or _ORDERS.get(unit, [1]))
             for lam in lams
         )
         # lam does nothing to a unigram model, so that is tried once.
         self.settings = [s for s in dict.fromkeys(grid) if s.n > 1 or s.lam == lams[0]]
-        if not self.settings:
-            raise NgramError("there is no setting to try. Give a unit and a lam.", setting="lam")
         self.trials: list[Trial] = []
         self._dataset, self._seed = dataset, seed
         self._train, self._held_out = split_off(with_test_set(dataset, seed).train, seed)
-        labels = labels_of(self._train)
-        sizes = Counter(labels)
-        self._majority = max(number_labels(labels)[0], key=sizes.__getitem__)
+        self._majority = commonest_label(self._train)
         if not self._held_out:
             raise NgramError(
-                "there are too few training documents to hold some out. "
-                "Give each label at least three."
+                "there are too few training documents to hold some out.",
+                "Give each label at least three.",
             )
 
     @property
@@ -93,7 +89,7 @@ class Sweep:
         for unit in dict.fromkeys(setting.unit for setting in self.settings):
             settings = [setting for setting in self.settings if setting.unit == unit]
             top = settings[-1].n
-            models = LabelModels.train(*texts_and_labels(self._train), top, unit, progress)
+            models = OpenModels.train(*texts_and_labels(self._train), top, unit, progress)
             batches = list(models.batches(texts, top, progress))
             while settings:
                 together = [s for s in settings[:_LAMS_AT_ONCE] if s.n == settings[0].n]
@@ -116,7 +112,7 @@ class Sweep:
 
     def _entropies(
         self,
-        models: LabelModels,
+        models: OpenModels,
         batches: list[TextBatch],
         settings: list[Textbook],
         workers: Workers | None,

@@ -10,7 +10,7 @@ from ngram_engine.classify.fit.counted import Counted, LabelCounts
 from ngram_engine.classify.fit.label_models import LabelModel, LanguageModels, estimate_label
 from ngram_engine.classify.fit.recipes import LINEAR, PRIOR
 from ngram_engine.classify.fit.svm import LinearModel, fit_svms
-from ngram_engine.classify.model.unit import Unit
+from ngram_engine.classify.model.unit_weights import UnitWeights
 from ngram_engine.classify.model.weights import Weights
 from ngram_engine.runtime.arrays import F32, F64, I64
 from ngram_engine.runtime.parallel import map_long_parts, map_ranges, ranges
@@ -88,11 +88,11 @@ class Components:
             scores += [margins + self.linear.intercepts, np.tile(self.prior, (len(examples), 1))]
         return np.array(scores)
 
-    def blended(self, blend: dict[str, float], progress: Progress) -> tuple[list[Unit], F32]:
+    def blended(self, blend: dict[str, float], progress: Progress) -> tuple[list[UnitWeights], F32]:
         """The components as one set of weights, and each label's bias."""
         labels = len(self.members)
 
-        def merge(k: int, _: Progress) -> Unit:
+        def merge(k: int, _: Progress) -> UnitWeights:
             unit = self.units[k]
             by_order = np.zeros(unit.features.trie.order)
             for order, component in unit.recipe.orders.items():
@@ -103,7 +103,7 @@ class Components:
                 each_time = each_time.plus(self.linear.weights[k].scaled(blend[LINEAR.name]))
             elif self.linear:
                 once = self.linear.weights[k].scaled(blend[LINEAR.name])
-            return Unit(unit.features, each_time, once, per_token, unit.usual_known)
+            return UnitWeights(unit.features, each_time, once, per_token, unit.usual_known)
 
         bias = np.zeros(labels, np.float32)
         if self.linear:

@@ -30,7 +30,7 @@ class LinearModel(NamedTuple):
     intercepts: F64
 
 
-class Chosen(NamedTuple):
+class LabelFeatures(NamedTuple):
     """One label's features in one unit."""
 
     features: I32
@@ -49,7 +49,7 @@ class _Chooser:
         self.total, self.usable = int(self.everywhere.sum()), np.count_nonzero(self.everywhere)
         self.per_token = self.total / unit.lengths[examples].sum()
 
-    def choose(self, label: int, members: int) -> Chosen:
+    def choose(self, label: int, members: int) -> LabelFeatures:
         """With more than two labels, the features that a label never has are left to the others."""
         features, _, inside = self.by_label[label]
         if len(self.by_label) == 2:
@@ -59,7 +59,7 @@ class _Chooser:
         everywhere = self.everywhere.take(features)
         usable = np.flatnonzero(everywhere)
         if not len(usable):
-            return Chosen(features[:0], np.empty(0, np.float32))
+            return LabelFeatures(features[:0], np.empty(0, np.float32))
         features, everywhere, inside = features[usable], everywhere[usable], inside[usable]
         mine, others = int(inside.sum()) + 1, self.total - int(inside.sum()) + 1
         outside, inside = (everywhere - inside).astype(np.float32), inside.astype(np.float32)
@@ -73,7 +73,7 @@ class _Chooser:
         prior = members / self.examples
         ratios = (inside + prior) / (outside + 1 - prior) * (others / mine)
         kept = np.flatnonzero(np.abs(np.log(ratios)) >= self.recipe.least_ratio)
-        return Chosen(features[kept], scales[kept])
+        return LabelFeatures(features[kept], scales[kept])
 
 
 def fit_svms(
@@ -111,7 +111,11 @@ def fit_svms(
 
 
 def problem_of(
-    units: Sequence[Counted], chosen: list[Chosen], members: I64, rivals: I64, check: Progress
+    units: Sequence[Counted],
+    chosen: list[LabelFeatures],
+    members: I64,
+    rivals: I64,
+    check: Progress,
 ) -> Problem:
     examples = np.concatenate([members, rivals])
     squares = np.concatenate([np.append(np.float32(0), own.scales**2) for own in chosen])

@@ -12,7 +12,7 @@ from ngram_engine.classify.evidence import credit, strongest
 from ngram_engine.classify.model.confidence import to_probabilities
 from ngram_engine.classify.model.features import Matches
 from ngram_engine.classify.model.short_text import ShortTextScorer
-from ngram_engine.classify.model.unit import Unit
+from ngram_engine.classify.model.unit_weights import UnitWeights
 from ngram_engine.classify.texts import PIECE, as_texts, canonical, cut_anywhere
 from ngram_engine.runtime.arrays import F32, F64
 from ngram_engine.runtime.origin import Origin
@@ -54,7 +54,7 @@ class Classifier:
     """Made by `train_classifier` or `load_classifier`. Threads may share it."""
 
     labels: list[str]
-    units: list[Unit] = field(repr=False)
+    units: list[UnitWeights] = field(repr=False)
     bias: F32 = field(repr=False)
     blend: dict[str, float] = field(repr=False)  # each component's weight, for people to read
     origin: Origin | None = None

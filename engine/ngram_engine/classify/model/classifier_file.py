@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from ngram_engine.classify.answers import MAX_LABELS, Predictor
-from ngram_engine.classify.methods import MAX_N, UNITS
 from ngram_engine.classify.model.classifier import Classifier
 from ngram_engine.classify.model.features import Features
-from ngram_engine.classify.model.unit import Unit
+from ngram_engine.classify.model.unit_weights import UnitWeights
 from ngram_engine.classify.model.weights import Weights
+from ngram_engine.counts.options import ORDER
 from ngram_engine.counts.trie import Trie
 from ngram_engine.runtime.array_file import (
     Arrays,
@@ -26,17 +26,19 @@ from ngram_engine.runtime.origin import origin_of
 from ngram_engine.runtime.progress import Progress, silent
 from ngram_engine.runtime.runs import bounds_of
 from ngram_engine.text.files import StrPath, open_bytes
+from ngram_engine.text.options import TOKENIZER, UNIT
 from ngram_engine.text.tokenizer import Tokenizer
 from ngram_engine.text.vocabulary import Vocabulary
 
 FORMAT = Format("classifier", b"\x89NGRAMCL", 2)
+_MOST_UNITS = 2
 _LARGEST = 1e6  # far above any real weight, and far below where a sum of them could overflow
 
 
 def save_classifier(classifier: Predictor, path: StrPath, *, progress: Progress = silent) -> None:
     """Write a classifier file atomically."""
     if not isinstance(classifier, Classifier):
-        raise NgramError("the textbook rule cannot be saved. Use the default.", setting="save")
+        raise NgramError("the textbook rule cannot be saved.", "Use the default.", setting="save")
     units, arrays = [], {"bias": classifier.bias}
     for number, unit in enumerate(classifier.units):
         features, prefix = unit.features, f"{number}."
@@ -68,7 +70,7 @@ def load_classifier(path: StrPath, *, progress: Progress = silent) -> Classifier
         labels, units = header["labels"], header["units"]
         require(type(labels) is list and all(type(label) is str for label in labels))
         require(2 <= len(set(labels)) == len(labels) <= MAX_LABELS, "its labels are invalid")
-        require(type(units) is list and 1 <= len(units) <= len(UNITS))
+        require(type(units) is list and 1 <= len(units) <= _MOST_UNITS)
         require(f"{len(units)}.vocabulary" not in arrays)
         return Classifier(
             labels,
@@ -79,10 +81,10 @@ def load_classifier(path: StrPath, *, progress: Progress = silent) -> Classifier
         )
 
 
-def _unit(saved: dict[str, Any], arrays: Arrays, prefix: str, labels: int) -> Unit:
+def _unit(saved: dict[str, Any], arrays: Arrays, prefix: str, labels: int) -> UnitWeights:
     order, name, unit = saved["order"], saved["tokenizer"]["name"], saved["tokenizer"]["unit"]
-    require(type(order) is int and 1 <= order <= MAX_N)
-    require(name in ("prose", "whitespace") and unit in UNITS, "its tokenizer is unknown")
+    require(type(order) is int and ORDER.type.allows(order))
+    require(TOKENIZER.type.allows(name) and UNIT.type.allows(unit), "its tokenizer is unknown")
     vocabulary = Vocabulary.from_saved(vector(arrays, prefix + "vocabulary", np.uint8))
     trie = Trie.from_arrays(arrays, order, len(vocabulary), prefix)
     features = Features(Tokenizer(name, unit), vocabulary, trie, bool(saved.get("skips_repeats")))
@@ -97,7 +99,7 @@ def _unit(saved: dict[str, Any], arrays: Arrays, prefix: str, labels: int) -> Un
     if prefix + "usual_known" in arrays:
         usual_known = vector(arrays, prefix + "usual_known", np.float32, labels)
         require(np.all((usual_known >= 0) & (usual_known <= 1)), "it holds impossible shares")
-    return Unit(features, language, linear, unknown, usual_known)
+    return UnitWeights(features, language, linear, unknown, usual_known)
 
 
 def _weight_arrays(weights: Weights, prefix: str) -> Arrays:

@@ -5,7 +5,7 @@ import numpy as np
 from ngram_engine.classify.model.characters import CHARACTERS, read_characters
 from ngram_engine.classify.model.features import match_texts
 from ngram_engine.classify.model.tally import counters
-from ngram_engine.classify.model.unit import Unit, score_texts
+from ngram_engine.classify.model.unit_weights import UnitWeights, score_texts
 from ngram_engine.runtime.arrays import F64, I32, I64, Matrix, Out
 from ngram_engine.runtime.kernels import kernel
 from ngram_engine.runtime.pinned import PinnedArrays, pinned_array
@@ -18,7 +18,7 @@ _NO_TABLE = np.empty(0, np.uint32)
 class ShortTextScorer:
     """One unit's scorer."""
 
-    def __init__(self, unit: Unit, number: int) -> None:
+    def __init__(self, unit: UnitWeights, number: int) -> None:
         features = unit.features
         self._tokenizer, self._size = features.tokenizer, features.size
         self._by_code = features.tokenizer == CHARACTERS

@@ -10,7 +10,11 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ngram_engine.classify.methods import Textbook
-from ngram_engine.classify.textbook.relative_counts import RelativeCounts, open_vocabulary
+from ngram_engine.classify.textbook.relative_counts import (
+    RelativeCounts,
+    interpolate,
+    open_vocabulary,
+)
 from ngram_engine.classify.texts import as_texts
 from ngram_engine.counts.counting import Counts, count_ngrams
 from ngram_engine.runtime.arrays import U32
@@ -123,15 +127,17 @@ class NGram:
         if not levels:
             raise _not_estimated()
         gram = [id_of(word, UNK) for word in (*context, x)[-self.n :]]
-        probability, weight = 0.0, 1.0
+        shares = []  # from the longest n-gram down
         while (node := self._find(gram)) < 0:
             del gram[0]
-            weight *= 1 - lam
-        for _, _, shares, suffixes in levels[len(gram) - 1 : 0 : -1]:
-            probability += weight * lam * shares[node]
-            node, weight = suffixes[node], weight * (1 - lam)
-        unigram: float = levels[0][2][node]
-        return probability + weight * unigram
+            shares.append(0.0)
+        for _, _, by_node, suffixes in levels[len(gram) - 1 :: -1]:
+            shares.append(by_node[node])
+            node = suffixes[node]
+        probability: float = shares.pop()
+        while shares:
+            probability = interpolate(shares.pop(), probability, lam)
+        return probability
 
     def cross_entropy(self, text: Sequence[str]) -> float:
         """Bits per token of one sentence, counting `<s>` and `</s>`."""
@@ -192,7 +198,7 @@ class NGram:
 
 
 def _not_estimated() -> NgramError:
-    return NgramError("this model has no counts yet. Call estimate_from_text first.")
+    return NgramError("this model has no counts yet.", "Call estimate_from_text first.")
 
 
 class _View(Mapping[Key, Value]):

@@ -1,6 +1,7 @@
 """The assignment's model on the trie: relative counts, interpolated with a fixed weight."""
 
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -9,6 +10,14 @@ from ngram_engine.counts.trie import Trie
 from ngram_engine.runtime.arrays import F64, I64, U32
 from ngram_engine.runtime.runs import bounds_of
 from ngram_engine.text.vocabulary import UNK
+
+
+def interpolate(share: Any, lower: Any, lam: Any) -> Any:
+    """P(x | context) = lam * relative count + (1 - lam) * P(x | shorter context).
+
+    For numbers or arrays.
+    """
+    return lam * share + (1 - lam) * lower
 
 
 def open_vocabulary(ids: U32, size: int, markers: int) -> tuple[U32, U32]:
@@ -51,7 +60,19 @@ class RelativeCounts:
         nodes = self.trie.lookup(ids)
         probabilities = self.at(1, ids)
         for order in range(2, self.trie.order + 1):
-            mixed = lam * self.at(order, nodes[order - 1]) + (1 - lam) * probabilities
+            mixed = interpolate(self.at(order, nodes[order - 1]), probabilities, lam)
             probabilities = np.where(depths >= order - 1, mixed, probabilities)
         with np.errstate(divide="ignore"):
             return -np.log2(probabilities)
+
+
+class OpenModel(NamedTuple):
+    """One label's open-vocabulary model."""
+
+    words: U32  # the shared ids of the words that this label knows; its own ids are positions here
+    counts: RelativeCounts
+
+    def own_ids(self, shared: U32, size: int) -> U32:
+        own = np.zeros(size, np.uint32)
+        own[self.words] = np.arange(len(self.words))
+        return own.take(shared)

@@ -1,46 +1,21 @@
 """`sweep`."""
 
-from collections.abc import Callable
 from dataclasses import asdict
-from typing import Annotated, Literal, TypeVar
+from typing import TYPE_CHECKING, Any
 
-from typer import Option
-
-from ngram_engine.classify.methods import UNITS
-from ngram_engine.datasets import DEFAULTS, TableOptions
-from ngram_engine.runtime.errors import NgramError
-from ngram_tui.commands.classify.options import (
-    Data,
-    Test,
-    beside_data,
-    check_report,
-    evaluation_fields,
-)
-from ngram_tui.commands.datasets.table_options import with_table_options
-from ngram_tui.commands.options import Json, Scheduler, Seed
+import ngram_engine as engine
+from ngram_engine.runtime import SCHEDULER
+from ngram_tui.commands.classify.reports import beside_data, check_report, evaluation_fields
 from ngram_tui.commands.output import note, progress_line, show, show_json
+from ngram_tui.usages.classify import BEST_TRIALS, sweep_of
+from ngram_tui.usages.shared import JSON, OUTPUT
+from ngram_tui.usages.values import Values
 
-Number = TypeVar("Number", int, float)
+if TYPE_CHECKING:
+    from ngram_engine.classify import Evaluation, Sweep
 
 
-@with_table_options
-def sweep(
-    data: Data,
-    test: Test = None,
-    orders: Annotated[
-        str, Option("--orders", "-n", metavar="N,..", help="Default: 1-3 words, 1-5 characters.")
-    ] = "",
-    unit: Annotated[Literal["word", "character"] | None, Option(help="Default: both.")] = None,
-    lams: Annotated[str, Option(metavar="LAM,..", help="Default: 0.1, 0.2 and so on to 1.")] = "",
-    output: Annotated[
-        str | None, Option("--output", "-o", metavar="FILE", help="Write the ranking as CSV.")
-    ] = None,
-    top: Annotated[int | None, Option(min=1, metavar="N", help="Show only the N best.")] = None,
-    seed: Seed = 0,
-    table: TableOptions = DEFAULTS,
-    scheduler: Scheduler = None,
-    json: Json = False,
-) -> None:
+def sweep(values: Values) -> None:
     """Rank the textbook rule's settings on held-out training data, and test the best.
 
     \b
@@ -48,16 +23,12 @@ def sweep(
       ngram-tui sweep data/blogs -o sweep.csv
       ngram-tui sweep reviews.csv --unit character --orders 3,4,5,6 --lams 0.5,0.9
     """
-    from ngram_engine.classify.evaluate.sweep import LAMS, Sweep
-    from ngram_engine.datasets import load_dataset
-    from ngram_engine.runtime.cluster import cluster
+    from ngram_tui.views.classification import sweep_grid, sweep_summary
 
-    ns, weights = _listed(orders, int, "--orders", "1,2,3"), _listed(lams, float, "--lams", "0.5,1")
-    if output:
-        check_report(output, data, test)
-    with progress_line() as progress, cluster(scheduler) as workers:
-        dataset = load_dataset(data, test, table, progress)
-        job = Sweep(dataset, ns, [unit] if unit else UNITS, weights or LAMS, seed)
+    output, top = values[OUTPUT], values[BEST_TRIALS]
+    check_report(output, values)
+    with progress_line() as progress, engine.cluster(values[SCHEDULER]) as workers:
+        job = sweep_of(values, values["unit"], progress)
         try:
             list(job.run(workers, progress))
         except KeyboardInterrupt:
@@ -68,24 +39,19 @@ def sweep(
         if output:
             job.write_csv(output)
         winner = job.test_winner(progress)
-    if json:
-        results = [
-            asdict(setting) | {"accuracy": accuracy, "macro_f1": macro_f1}
-            for setting, accuracy, macro_f1 in job.ranked[:top]
-        ]
-        tested = evaluation_fields(winner)
-        best = results[0] | {f"test_{name}": tested[name] for name in ("accuracy", "baseline")}
-        extra = {"held_out": job.held_out, "baseline": job.baseline, "notes": winner.notes}
-        with beside_data(output):
-            return show_json({"results": results, "best": best, **extra})
-    from ngram_tui.views.classification import sweep_grid, sweep_summary
-
     with beside_data(output):
-        return show(sweep_grid(job.ranked[:top]), sweep_summary(job, winner))
+        if values[JSON]:
+            show_json(_fields(job, winner, top))
+        else:
+            show(sweep_grid(job.ranked[:top]), sweep_summary(job, winner))
 
 
-def _listed(text: str, kind: Callable[[str], Number], option: str, example: str) -> list[Number]:
-    try:
-        return [kind(field) for field in text.replace(",", " ").split()]
-    except ValueError:
-        raise NgramError(f"{option} takes numbers such as {example}, not {text!r}.") from None
+def _fields(job: "Sweep", winner: "Evaluation", top: int | None) -> dict[str, Any]:
+    results = [
+        asdict(setting) | {"accuracy": accuracy, "macro_f1": macro_f1}
+        for setting, accuracy, macro_f1 in job.ranked[:top]
+    ]
+    tested = evaluation_fields(winner)
+    best = results[0] | {f"test_{name}": tested[name] for name in ("accuracy", "baseline")}
+    extra = {"held_out": job.held_out, "baseline": job.baseline, "notes": winner.notes}
+    return {"results": results, "best": best, **extra}

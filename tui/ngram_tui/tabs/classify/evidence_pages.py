@@ -8,7 +8,7 @@ from textual.containers import Horizontal, Vertical
 from textual.widgets import Input
 
 from ngram_tui.jobs import Runner
-from ngram_tui.tabs.classify.results import Selection
+from ngram_tui.tabs.classify.results import Listing
 from ngram_tui.views import classification as views
 from ngram_tui.views.plain import plain
 from ngram_tui.views.tables import Grid
@@ -20,8 +20,7 @@ from ngram_tui.widgets.guide import Advice
 from ngram_tui.widgets.pages import Page, probe
 
 if TYPE_CHECKING:
-    from ngram_engine.classify.answers import Evidence, Explanation, Predictor
-    from ngram_engine.classify.evaluate.evaluation import Evaluation
+    from ngram_engine.classify import Evaluation, Evidence, Explanation, Predictor
 
 
 class _EvidenceView(GridView):
@@ -61,13 +60,13 @@ class DocumentsPage(Page):
         super().__init__("Documents", Vertical(self._list, below), empty=empty)
         self._runner = runner
 
-    def show(self, evaluation: "Evaluation", selection: Selection) -> None:
-        self._evaluation, self._indices = evaluation, selection.indices
+    def show(self, evaluation: "Evaluation", listing: Listing) -> None:
+        self._evaluation, self._indices = evaluation, listing.indices
         self._runner.cancel()
         if not self._indices:
             self._text.explain("", None, "Text")
             self._evidence.explain(None)
-        self._list.show(views.documents_grid(evaluation, self._indices), selection.title)
+        self._list.show(views.documents_grid(evaluation, self._indices), listing.title)
 
     def _paint(self, row: int, column: int) -> str:
         index = self._indices[row]
@@ -100,7 +99,7 @@ class DocumentsPage(Page):
                 self._text.reveal(start)
 
 
-class TryPage(Page):
+class TypedTextPage(Page):
     def __init__(self, empty: Advice, runner: Runner) -> None:
         hint = "The label, and the n-grams that decide it, follow as you type"
         self._field = TextField("", "Type or paste a text", hint, "typed")

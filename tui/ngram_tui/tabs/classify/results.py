@@ -8,11 +8,10 @@ from ngram_tui.views import classification as views
 from ngram_tui.views.tables import Column, Grid
 
 if TYPE_CHECKING:
-    from ngram_engine.classify.evaluate.evaluation import Evaluation
-    from ngram_engine.classify.evaluate.metrics import Metrics
+    from ngram_engine.classify import Evaluation, Metrics
 
 
-class Selection(NamedTuple):
+class Listing(NamedTuple):
     indices: Sequence[int]  # of test documents
     title: str
 
@@ -22,8 +21,8 @@ class Results:
 
     def __init__(self, evaluation: "Evaluation") -> None:
         self.evaluation = evaluation
-        self.documents = Selection(range(len(evaluation.documents)), "Test documents")
-        self.mistakes = Selection(evaluation.mistakes(), "Mistakes, the most confident first")
+        self.documents = Listing(range(len(evaluation.documents)), "Test documents")
+        self.mistakes = Listing(evaluation.mistakes(), "Mistakes, the most confident first")
         self._missed: dict[str | None, list[int]] = defaultdict(list)
         self._drawn: dict[str | None, list[int]] = defaultdict(list)
         for index in self.mistakes.indices:
@@ -42,15 +41,15 @@ class Results:
                 (rows[true], rows[given] + 1) for true, given, _ in metrics.confusions()
             ]
 
-    def of_label(self, row: int) -> Selection:
+    def of_label(self, row: int) -> Listing:
         label = self._names[row]
         missed, drawn = self._missed[label], self._drawn[label]
         if not missed and not drawn:
             return self._of_pair(label, label)
         title = f"{label}: {len(missed):,} missed, then {len(drawn):,} taken for it"
-        return Selection(missed + drawn, title)
+        return Listing(missed + drawn, title)
 
-    def of_confusion(self, row: int) -> Selection:
+    def of_confusion(self, row: int) -> Listing:
         return self._of_pair(*self.confusions.rows[row][:2])
 
     def next_cell(self, row: int, column: int, step: int) -> tuple[int, int]:
@@ -59,16 +58,16 @@ class Results:
         at = cells.index((row, column)) + step if (row, column) in cells else 0
         return cells[at % len(cells)]
 
-    def of_cell(self, row: int, column: int) -> Selection:
+    def of_cell(self, row: int, column: int) -> Listing:
         """The first column, which names the label, stands for its right answers."""
         return self._of_pair(self._names[row], self._names[column - 1 if column else row])
 
-    def _of_pair(self, true: str, given: str) -> Selection:
+    def _of_pair(self, true: str, given: str) -> Listing:
         if true == given:
-            return Selection(self.evaluation.cell(true, given), f"{true}, labelled rightly")
+            return Listing(self.evaluation.cell(true, given), f"{true}, labelled rightly")
         predictions = self.evaluation.predictions
         indices = [index for index in self._missed[true] if predictions[index].label == given]
-        return Selection(indices, f"{true} taken for {given}")
+        return Listing(indices, f"{true} taken for {given}")
 
 
 def _with_rivals(metrics: "Metrics") -> Grid:

@@ -8,30 +8,28 @@ from typing import TYPE_CHECKING, ClassVar
 from textual import on
 from textual.binding import Binding, BindingType
 
-from ngram_engine.classify.methods import Textbook
-from ngram_engine.runtime.errors import NgramError
-from ngram_engine.runtime.kinds import is_classifier
-from ngram_engine.runtime.progress import Progress
+import ngram_engine as engine
+from ngram_engine.classify import Textbook
+from ngram_engine.runtime import SEED, NgramError, is_classifier
 from ngram_tui.jobs import Job
 from ngram_tui.paths import resolve
 from ngram_tui.tabs.base import Command, Tab
 from ngram_tui.tabs.classify import settings
-from ngram_tui.tabs.classify.evidence_pages import DocumentsPage, TryPage
-from ngram_tui.tabs.classify.results import Results, Selection
-from ngram_tui.tabs.table_settings import table_options
+from ngram_tui.tabs.classify.evidence_pages import DocumentsPage, TypedTextPage
+from ngram_tui.tabs.classify.results import Listing, Results
+from ngram_tui.usages.classify import METHOD, SWEEP, load_data, method_of, sweep_of
+from ngram_tui.usages.scoring import PREDICT
 from ngram_tui.views import classification as views
 from ngram_tui.views.plain import plain
 from ngram_tui.widgets.export import Export
+from ngram_tui.widgets.form_values import FormValues
 from ngram_tui.widgets.grid_layout import Look
 from ngram_tui.widgets.grid_view import GridView
 from ngram_tui.widgets.guide import Advice
 from ngram_tui.widgets.pages import Page, Report
-from ngram_tui.widgets.settings import Values, command_line
 
 if TYPE_CHECKING:
-    from ngram_engine.classify.answers import Predictor
-    from ngram_engine.classify.evaluate.sweep import Trial
-    from ngram_engine.datasets import Dataset
+    from ngram_engine.classify import Predictor, Trial
 
 _WELCOME = Advice(
     "Train a classifier, and find out where it goes wrong",
@@ -65,7 +63,7 @@ class ClassifyTab(Tab):
         "Trains a classifier and tests it. Enter on a label, a confusion or a cell of the matrix "
         "lists its documents, with the n-grams that decided each."
     )
-    ROWS, MORE = settings.ROWS, settings.MORE
+    FORM = settings.FORM
     COMMANDS = (
         Command("F8", "compare", "Sweep the textbook rule's n, unit and lam", "Sweep"),
         Command("n", "cell(1)", "Next confusion in the matrix, from the commonest down"),
@@ -92,7 +90,7 @@ class ClassifyTab(Tab):
             "True label by prediction · `n` `p` next, previous confusion · `Enter` its documents"
         )
         self._documents = DocumentsPage(_EMPTY, self.side_runner())
-        self._try = TryPage(_EMPTY, self.side_runner())
+        self._try = TypedTextPage(_EMPTY, self.side_runner())
         self._sweep = GridView("Textbook settings, best first", "sweep", "runs it", _SWEEP)
         yield Page(
             "Labels",
@@ -110,38 +108,32 @@ class ClassifyTab(Tab):
         yield Page("Sweep", self._sweep, empty=_NO_SWEEP)
 
     def rehearse(self, job: Job) -> None:
-        from ngram_engine.classify.evaluate.evaluation import evaluate_classifier
-        from ngram_engine.datasets import load_dataset
-
-        evaluate_classifier(load_dataset(resolve(self.form.samples()["data"])), progress=job)
+        sample = engine.load_dataset(resolve(self.form.samples()["data"]))
+        engine.evaluate_classifier(sample, progress=job)
 
     def on_mount(self) -> None:
         self.on_form_changed()
 
     def on_form_changed(self) -> None:
-        method = self.form.values["method"]
-        self.form.reveal(
-            order=method != "default", unit=method != "default", lam=method == "textbook"
-        )
+        self.form.reveal(**settings.applies(self.form.values))
 
     def open(self, path: Path) -> None:
         super().open(path)
         if is_classifier(path):
             self.action_run()
 
-    def run(self, values: Values) -> None:
+    def run(self, values: FormValues) -> None:
         if is_classifier(values.required("data")):
             self._open_classifier(values)
             return
-        method, seed = settings.method(values), values.whole("seed")
+        method, seed = method_of(values, values[METHOD]), values[SEED]
 
         def work(job: Job) -> Results:
-            from ngram_engine.classify.evaluate.evaluation import evaluate_classifier
-
-            return Results(evaluate_classifier(_load(values, job), method, seed=seed, progress=job))
+            dataset = load_data(values, job)
+            return Results(engine.evaluate_classifier(dataset, method, seed=seed, progress=job))
 
         def show(results: Results) -> str:
-            self.succeeded(values, settings.classify_command(values))
+            self.succeeded(values, settings.classify_command(values, method))
             headline = self._show_results(results)
             scored = _SCORED if results.evaluation.metrics else ()
             self.show_result(*scored, "Summary", "Documents", "Try")
@@ -149,16 +141,11 @@ class ClassifyTab(Tab):
 
         self.start(work, show)
 
-    def _open_classifier(self, values: Values) -> None:
+    def _open_classifier(self, values: FormValues) -> None:
         path = values.required("data")
 
-        def work(_: Job) -> "Predictor":
-            from ngram_engine.classify.model.classifier_file import load_classifier
-
-            return load_classifier(path)
-
         def show(classifier: "Predictor") -> str:
-            self.succeeded(values, command_line("predict", path, "-", "--explain"))
+            self.succeeded(values, PREDICT.line(values, classifier=path, inputs="-", explain=True))
             self.results = None
             for title in ("Summary", *_SCORED, "Documents"):
                 self.pages.pages[title].fill(False)
@@ -170,7 +157,7 @@ class ClassifyTab(Tab):
                 f"Opened a classifier of {len(classifier.labels):,} labels. Type a text to try it."
             )
 
-        self.start(work, show)
+        self.start(lambda job: engine.load_classifier(path, progress=job), show)
 
     def _show_results(self, results: Results) -> str:
         self.results, evaluation = results, results.evaluation
@@ -191,12 +178,11 @@ class ClassifyTab(Tab):
             return f"Labelled {len(evaluation.documents):,} documents; no true labels are known"
         self._labels.sort_by(_F1)  # the worst first
         self._matrix.move_to(0, 1)
-        return (
-            f"Accuracy {metrics.accuracy:.1%} · macro F1 {metrics.macro_f1:.3f} · "
-            f"baseline {metrics.baseline:.1%}{' · notes in Summary' * bool(notes)}"
-        )
+        line = f"Accuracy {metrics.accuracy:.1%} · macro F1 {metrics.macro_f1:.3f}"
+        line += f" · baseline {metrics.baseline:.1%}"
+        return f"{line} · notes in Summary" if notes else line
 
-    def _selection(self, view: GridView) -> Selection | None:
+    def _listing(self, view: GridView) -> Listing | None:
         """The documents behind a table's cursor."""
         if not self.results or view.row is None:
             return None
@@ -207,20 +193,20 @@ class ClassifyTab(Tab):
 
     @on(GridView.Moved, "#labels, #confusions, #matrix")
     def _follow(self, event: GridView.Moved) -> None:
-        if not self.results or not (selection := self._selection(event.view)):
+        if not self.results or not (listing := self._listing(event.view)):
             return
         if event.view is self._matrix:  # with many labels, only numbers head the columns
-            self._matrix.border_title = plain(selection.title)
+            self._matrix.border_title = plain(listing.title)
         if self._documents in self.pages.shown and event.view.has_focus:
-            self._documents.show(self.results.evaluation, selection)
+            self._documents.show(self.results.evaluation, listing)
 
     @on(GridView.Chosen, "#labels, #confusions, #matrix")
     def _chosen(self, event: GridView.Chosen) -> None:
-        self._go_to(self._selection(event.view))
+        self._go_to(self._listing(event.view))
 
-    def _go_to(self, selection: Selection | None) -> None:
-        if self.results and selection:
-            self._documents.show(self.results.evaluation, selection)
+    def _go_to(self, listing: Listing | None) -> None:
+        if self.results and listing:
+            self._documents.show(self.results.evaluation, listing)
             self.pages.visit(self._documents)
 
     def action_cell(self, step: int) -> None:
@@ -238,10 +224,9 @@ class ClassifyTab(Tab):
     def action_compare(self) -> None:
         self.attempt(self._run_sweep)
 
-    def _run_sweep(self, values: Values) -> None:
+    def _run_sweep(self, values: FormValues) -> None:
         if is_classifier(values.required("data")):
-            raise NgramError("a sweep needs the data, not a classifier.", setting="data")
-        orders, lams, seed = values.wholes("orders"), values.numbers("lams"), values.whole("seed")
+            raise NgramError("this is a classifier.", "Give a sweep the data.", setting="data")
         title = f"Textbook settings on {values.required('data').name}, best first"
 
         def fill(ranked: list["Trial"]) -> None:
@@ -251,16 +236,14 @@ class ClassifyTab(Tab):
                 self.show_result("Sweep")
 
         def work(job: Job) -> Results:
-            from ngram_engine.classify.evaluate.sweep import LAMS, Sweep
-
-            sweep = Sweep(_load(values, job), orders or None, lams=lams or LAMS, seed=seed)
+            sweep = sweep_of(values, None, job)
             for _ in sweep.run(progress=job):
                 job.deliver(fill, list(sweep.ranked))
             return Results(sweep.test_winner(job))
 
         def show(winner: Results) -> str:
-            self.succeeded(values, settings.sweep_command(values))
-            self.succeeded(values, settings.sweep_command(values), view="Sweep")
+            self.succeeded(values, SWEEP.line(values))
+            self.succeeded(values, SWEEP.line(values), view="Sweep")
             tested = self._show_results(winner).partition(" · ")[0]
             return f"Best: {winner.evaluation.method} · on the test set: {tested}"
 
@@ -274,11 +257,12 @@ class ClassifyTab(Tab):
             self.form.edit(name, str(value))
         self.action_run()
 
-    def check_destination(self, path: Path) -> None:
-        from ngram_engine.datasets import refuse_among_documents
+    @property
+    def inputs(self) -> list[Path]:
+        """Results may lie beside a dataset's folders, but not in them."""
+        from ngram_engine.datasets import parts_read
 
-        for data in self.inputs:
-            refuse_among_documents(path, data)
+        return [part for data in super().inputs for part in parts_read(data)]
 
     def exports(self) -> list[Export]:
         if not self.results:
@@ -292,11 +276,3 @@ class ClassifyTab(Tab):
         if isinstance(found.method, Textbook):
             return [predictions]
         return [Export("The classifier, for predict", "my.classifier", found.save), predictions]
-
-
-def _load(values: Values, progress: Progress) -> "Dataset":
-    from ngram_engine.datasets import load_dataset
-
-    return load_dataset(
-        values.required("data"), values.path("test"), table_options(values), progress
-    )

@@ -19,7 +19,7 @@ from ngram_engine.text.vocabulary import MISSING
 
 
 @dataclass(frozen=True)
-class Unit:
+class UnitWeights:
     """The sum of the weights is divided by the root of the text's length.
 
     That keeps length alone from making an answer sure.
@@ -32,7 +32,7 @@ class Unit:
     usual_known: F32 | None  # by label: see `familiarity`. Format 1 has none
 
     @cached_property
-    def arrays(self) -> tuple[Any, ...]:
+    def arrays(self) -> tuple[I32, U32, U32, U32, U32, F32]:
         """The model, as `score_texts` takes it."""
         suffixes, labels = self.features.suffixes, len(self.per_token)
         each_time, once = Rows.of(self.each_time, labels, suffixes), Rows.of(self.once, labels)
@@ -41,7 +41,8 @@ class Unit:
     def add_scores(self, longest: Tally, scores: F64) -> None:
         """`scores` is by text and label."""
         order, zeros = self.features.trie.order, counters(self.features.size)
-        score_texts(*longest, order, *self.arrays, zeros, scores)
+        texts, features, counts = longest
+        score_texts(texts, features, counts, order, *self.arrays, zeros, scores)
 
     def occurrences(self, tokens: Tokens, label: int, rival: int) -> Occurrences:
         """What each n-gram of a text adds to the lead of `label` over `rival`."""
@@ -61,7 +62,13 @@ class Unit:
 
     def __reduce__(self) -> Any:
         """Without `arrays`, which is quicker made again than sent."""
-        return Unit, (self.features, self.each_time, self.once, self.per_token, self.usual_known)
+        return UnitWeights, (
+            self.features,
+            self.each_time,
+            self.once,
+            self.per_token,
+            self.usual_known,
+        )
 
 
 @kernel

@@ -64,6 +64,25 @@ def test_a_json_line_is_copied_letter_for_letter(model, write, tmp_path):
     assert json.loads(second) == {"perplexity": None, "log_prob": None, "tokens": 0, "oov": 0}
 
 
+TEXTS = st.text('ab }"\\\r\n\0é😀', max_size=8) | st.sampled_from(["\ud83d", None, 7, ["a", "b"]])
+
+
+@given(
+    st.lists(st.dictionaries(st.sampled_from(["text", "more"]), TEXTS), max_size=40), st.booleans()
+)
+def test_json_lines_give_what_a_json_array_gives(
+    model, write, read, tmp_path, tiny_batches, records, spaced
+):
+    """The first is read in blocks of bytes, and the second a value at a time."""
+    records = [{"text": "one fish"}, {"text": "two fish"}, *records]
+    lines = write("a.jsonl", (" \r\n" if spaced else "\n").join(map(json.dumps, records)))
+    score_table(model, lines, tmp_path / "lines.jsonl")
+    score_table(model, write("a.json", json.dumps(records)), tmp_path / "array.jsonl")
+    rows = read(tmp_path / "lines.jsonl")
+    assert rows == read(tmp_path / "array.jsonl")
+    assert [{name: row[name] for name in row if name not in RESULTS} for row in rows] == records
+
+
 def test_nested_and_late_values_reach_every_format(through, jsonl, tiny_batches):
     records = [{"text": f"post {n}", "meta": {"tags": ["a"], "n": n}, "id": n} for n in range(60)]
     records[-1] |= {"late": True, "id": "x", "meta": {"tags": [], "n": 0.5}}

@@ -95,16 +95,16 @@ def test_a_cluster_finishes_the_shards_of_a_worker_that_is_killed(model, shards,
     mark = tmp_path / "killed"
 
     def die_within_the_first_shard():
-        from ngram_engine.datasets.write.records import lines
+        from ngram_engine.datasets.write.records import json_lines
 
-        def write_or_die(file, text, write=lines._write):
-            write(file, text)
+        def encode_or_die(column, encode=json_lines._encoded):
             if not mark.exists():
                 mark.touch()
                 time.sleep(0.1)
                 os._exit(1)
+            return encode(column)
 
-        lines._write = write_or_die
+        json_lines._encoded = encode_or_die
 
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "scheduler_port": 0}
     options |= {"local_directory": str(tmp_path / "dask"), "threads_per_worker": 1}

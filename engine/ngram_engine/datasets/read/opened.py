@@ -1,5 +1,6 @@
 """An input that formats can look into before one of them reads it, in a single pass."""
 
+import codecs
 import io
 import os
 import re
@@ -15,7 +16,15 @@ from ngram_engine.datasets.tables.table import SAMPLE_ROWS, Position
 from ngram_engine.runtime.compression import is_compressed
 from ngram_engine.runtime.errors import NgramError, blaming
 from ngram_engine.runtime.kinds import type_by_name, type_of
-from ngram_engine.text.files import open_bytes, plain_size, read_chunks, split_lines, whole_lines
+from ngram_engine.text import files
+from ngram_engine.text.files import (
+    MAX_LINE,
+    open_bytes,
+    plain_size,
+    read_chunks,
+    split_lines,
+    whole_lines,
+)
 
 HEAD_LINES = 50
 HEAD_CHARACTERS = 1 << 18
@@ -36,6 +45,7 @@ class OpenedInput:
         # Every line is read as ending in \n. These lines ended otherwise, and how.
         self.keeps_returns = keeps_returns
         self.returns: deque[tuple[int, str]] = deque()
+        self._has_returns = False
         self._line = 1
         self._chunks = self._read()
         self._exhausted = False
@@ -68,6 +78,7 @@ class OpenedInput:
             yield chunk
 
     def _note_returns(self, chunk: str) -> None:
+        self._has_returns = True
         if self.keeps_returns:
             ends = enumerate(_LINE_END.findall(chunk), self._line)
             self.returns.extend(pair for pair in ends if pair[1] != "\n")
@@ -109,6 +120,24 @@ class OpenedInput:
         """The whole text in blocks of whole lines."""
         return chain([self._head], self._blocks)
 
+    def byte_blocks(self) -> Iterator[bytes]:
+        """The same as UTF-8. A file that is so already is read again, and not decoded at all."""
+        is_utf8 = codecs.lookup(self.options.encoding).name == "utf-8"
+        if not (is_utf8 and os.path.isfile(self.path)) or self._has_returns:
+            yield from map(str.encode, self.blocks())
+            return
+        self.position.done = 0
+        with open_bytes(self.path) as file:
+            if (start := file.read(len(codecs.BOM_UTF8))) == codecs.BOM_UTF8:
+                start = b""
+            while block := b"".join([start, file.read(files.BLOCK_BYTES), file.readline(MAX_LINE)]):
+                if len(block) > MAX_LINE:
+                    cause = f"a line is longer than the limit of {MAX_LINE:,} bytes."
+                    raise self.error(cause, "Break it up.")
+                self.position.done += len(block)
+                start = b""
+                yield block
+
     def first_lines(self) -> list[tuple[int, str]]:
         return next(filled_lines([self.head]))[:SAMPLE_ROWS]
 
@@ -118,9 +147,8 @@ class OpenedInput:
         return self.head_is_all and self.head.count("\n") < SAMPLE_ROWS
 
 
-def filled_lines(blocks: Iterable[str]) -> Iterator[list[tuple[int, str]]]:
+def filled_lines(blocks: Iterable[str], first: int = 1) -> Iterator[list[tuple[int, str]]]:
     """Each block's lines that are not blank, with their numbers."""
-    first = 1
     for lines in map(split_lines, blocks):
         yield [(n, line) for n, line in enumerate(lines, first) if line and not line.isspace()]
         first += len(lines)

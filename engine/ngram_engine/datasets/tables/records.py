@@ -1,5 +1,6 @@
 """Whole rows with their own values, as they pass from a reader to a writer."""
 
+import json
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -54,6 +55,27 @@ class JsonObjects:
         for row, cell in cells.items():
             objects[row], sources[row] = objects[row] | {name: cell}, ""
         return JsonObjects(objects, sources)
+
+
+@dataclass(frozen=True)
+class JsonLines:
+    """Objects that are valid and not empty, and are parsed only if a writer needs their values."""
+
+    lines: list[bytes]
+    keys: set[str]  # no object has another
+
+    def parsed(self) -> JsonObjects:
+        sources = [line.decode(errors="replace") for line in self.lines]
+        return JsonObjects(list(map(json.loads, sources)), sources)
+
+    def columns(self) -> dict[str, list[Any]]:
+        return self.parsed().columns()
+
+    def take(self, rows: Sequence[int]) -> "JsonLines":
+        return JsonLines([self.lines[row] for row in rows], self.keys)
+
+    def with_cells(self, name: str, cells: dict[int, Any]) -> JsonObjects:
+        return self.parsed().with_cells(name, cells)
 
 
 @dataclass(frozen=True)

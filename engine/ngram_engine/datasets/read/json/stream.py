@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ngram_engine.datasets.read.json.layouts import on_side, unpacked
-from ngram_engine.datasets.read.opened import OpenedInput, filled_lines
+from ngram_engine.datasets.read.opened import OpenedInput
 from ngram_engine.text.files import MAX_LINE
 
 BROKEN = object()  # in place of a line that is not JSON
@@ -15,16 +15,21 @@ _DECODER = json.JSONDecoder(strict=False)  # people leave real tabs and line end
 _GAP = re.compile(r"[\s,]*")
 
 
-def json_records(source: OpenedInput) -> Iterator[Record]:
-    """From JSON Lines, an array, or an object that holds arrays of records."""
+def has_a_record_a_line(source: OpenedInput) -> bool:
     first_lines = [line for line in source.start.split("\n", 20)[:20] if line.strip()]
     whole = [line for line in first_lines if line[0] in "{[" and _parse(line) is not BROKEN]
-    one_a_line = len(whole) > 1 and first_lines[0].strip() != "["
-    document = re.match(r"\s*(?:\[\s*[\[{]|\{\s*\n)", source.start) or first_lines == whole
-    if one_a_line or (source.named_format == "jsonl" and not document):
-        return (
-            (n, _parse(line), line) for lines in filled_lines(source.blocks()) for n, line in lines
-        )
+    if len(whole) > 1 and first_lines[0].strip() != "[":
+        return True
+    is_document = re.match(r"\s*(?:\[\s*[\[{]|\{\s*\n)", source.start) or first_lines == whole
+    return source.named_format == "jsonl" and not is_document
+
+
+def parsed_lines(lines: list[tuple[int, str]]) -> list[Record]:
+    return [(number, _parse(line), line) for number, line in lines]
+
+
+def document_records(source: OpenedInput) -> Iterator[Record]:
+    """From an array, an object that holds arrays of records, or objects one after another."""
     return _Scanner(source).records()
 
 

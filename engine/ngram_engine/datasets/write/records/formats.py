@@ -6,6 +6,7 @@ from functools import partial
 from typing import BinaryIO
 
 from ngram_engine.datasets.write.records import lines
+from ngram_engine.datasets.write.records.json_lines import write_json_lines
 from ngram_engine.datasets.write.records.judged import Judged, RecordTarget
 from ngram_engine.runtime.compression import split_compression
 from ngram_engine.runtime.errors import NgramError
@@ -60,7 +61,7 @@ def writer_of(format: str, path: str) -> Writer:
         return write_parquet
     if format in ("csv", "tsv"):
         return partial(lines.write_delimited, "," if format == "csv" else "\t")
-    return lines.write_texts if format == "text" else lines.write_json_lines
+    return lines.write_texts if format == "text" else write_json_lines
 
 
 def write_records(batches: Iterable[Judged], format: str, target: RecordTarget) -> None:

@@ -42,7 +42,9 @@ def language_models():
     if not theirs.exists():
         with large_corpora()[0].open(encoding="utf-8") as lines:
             text.write_text("".join(islice(lines, 0, 4 * TRAINING_LINES, 4)), "utf-8")
-        measure(NGRAM_TUI, "train", text, "-n", 5, "--tokenizer", "whitespace", "-o", ours, repeat=1)
+        measure(
+            NGRAM_TUI, "train", text, "-n", 5, "--tokenizer", "whitespace", "-o", ours, repeat=1
+        )
         measure(NGRAM_TUI, "export", ours, "-o", arpa, repeat=1)
         measure("build_binary", arpa, theirs, repeat=1)
         arpa.unlink()
@@ -55,7 +57,9 @@ def classifiers(name):
     source, lines, ours, theirs = map(stem.with_suffix, (".csv", ".txt", ".classifier", ".bin"))
     if not theirs.exists():
         texts, labels = read(tables(name)[0])
-        rows = [(y, " ".join(re.findall(TOKEN, x.lower()))) for x, y in zip(texts, labels, strict=True)]
+        rows = [
+            (y, " ".join(re.findall(TOKEN, x.lower()))) for x, y in zip(texts, labels, strict=True)
+        ]
         random.Random(0).shuffle(rows)
         with source.open("w", encoding="utf-8", newline="") as file:
             csv.writer(file).writerows([("label", "text"), *rows])
@@ -101,8 +105,9 @@ def run(repeat=1):
     headings = ["Job", "Rows", "Size", "Time", "Python loop", "Speed-up", "Memory", "The loop's"]
     return (
         f"{table(headings, [race(*each, repeat) for each in races])}\n\n"
-        "Whole processes, JSON Lines in and out. The documents are runs of 25 lines from the unseen "
-        "half of the large corpus. Each loop parses a line with `json`, calls its module once and "
-        "writes the line; it uses one core, and ngram-tui uses all. Both score with the same model, "
-        "and their perplexities are checked to agree. fastText has word bigrams and 100 dimensions."
+        "Whole processes, JSON Lines in and out. The documents are runs of 25 lines from the "
+        "unseen half of the large corpus. Each loop parses a line with `json`, calls its module "
+        "once and writes the line; it uses one core, and ngram-tui uses all. Both score with the "
+        "same model, and their perplexities are checked to agree. fastText has word bigrams and "
+        "100 dimensions."
     )

@@ -39,7 +39,7 @@ _ONLY_TEXTS = ("text", "sentence", "review", "message", "comment", "tweet", "bod
 _TRIED_ROWS = 200
 
 
-class Trial(NamedTuple):
+class SeparatorTrial(NamedTuple):
     """A file's first filled rows under one separator, less any title and header."""
 
     dialect: Dialect
@@ -152,14 +152,14 @@ def _has_only_texts(source: OpenedInput) -> bool:
 
 def best_trial(
     source: OpenedInput, evidence: Callable[[list[Row]], int] = lambda rows: 0, more: str = ""
-) -> Trial:
+) -> SeparatorTrial:
     """Try the usual separators, and any `more`. What a caller knows of the rows counts first."""
     present = [mark for mark in (*_SEPARATORS, *more) if mark in source.head] or [","]
     trials = (_trial(source, mark, _TRIED_ROWS) for mark in present)
     return max(trials, key=lambda r: (evidence(r.rows), r.dialect.separator not in more, _fit(r)))
 
 
-def _fit(trial: Trial) -> _Fit:
+def _fit(trial: SeparatorTrial) -> _Fit:
     cut = [row for row in trial.rows if len(row) > 1]
     coverage = len(cut) / max(len(trial.rows), 1)
     commonest_width = max(Counter(map(len, cut)).values(), default=0)
@@ -182,7 +182,7 @@ def _has_labels(rows: list[Row]) -> bool:
     return False
 
 
-def _trial(source: OpenedInput, separator: str, limit: int) -> Trial:
+def _trial(source: OpenedInput, separator: str, limit: int) -> SeparatorTrial:
     dialect = sniff_quoting(source.head, separator, source.options.quotes, source.path)
     hint = _EXCEL_HINT.match(source.head)
     first_line = hint[0].count("\n") + 1 if hint else 1
@@ -192,4 +192,6 @@ def _trial(source: OpenedInput, separator: str, limit: int) -> Trial:
     if layout.header:
         first_line = filled[layout.start - 1][0] + 1
     below = filled[layout.start :]
-    return Trial(dialect, layout, first_line, [n for n, _ in below], [row for _, row in below])
+    return SeparatorTrial(
+        dialect, layout, first_line, [n for n, _ in below], [row for _, row in below]
+    )

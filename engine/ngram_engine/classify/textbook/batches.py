@@ -11,9 +11,11 @@ from ngram_engine.classify.texts import Encoded
 from ngram_engine.counts.counting import count_ngrams
 from ngram_engine.counts.trie import Trie
 from ngram_engine.runtime.arrays import F64, I32, I64, U32, Matrix, Out
-from ngram_engine.runtime.kernels import index, indices, kernel
+from ngram_engine.runtime.kernels import index, indices, kernel, prefetch
 from ngram_engine.runtime.progress import Progress
 from ngram_engine.text.vocabulary import BOS, EOS
+
+_AHEAD = 16
 
 
 def depths_of(ids: U32) -> tuple[I64, I64]:
@@ -59,6 +61,10 @@ class TextBatch:
             tokens = self.depths == depth if depth < n - 1 else self.depths >= depth
             rows[tokens] = self.nodes[depth][tokens].astype(np.int32) + (height - nodes.start)
             height += nodes.stop - nodes.start
+        tokens = self.bounds, rows, self.shares
+        if len(lams) > 1:
+            tokens = self.bounds.copy(), rows, self.shares.copy()
+            _merge_repeats(*tokens, np.full(height, -1))
         halves = []
         for level in self.trie.levels[1:n]:
             parents = np.arange(len(level.offsets) - 1, dtype=np.uint32)
@@ -68,7 +74,7 @@ class TextBatch:
             self.vocabulary_size,
             halves,
             scored,
-            (self.bounds, rows, self.shares),
+            tokens,
             np.array(lams, float),
         )
 
@@ -104,10 +110,27 @@ class Scorer(NamedTuple):
 
 
 @kernel
+def _merge_repeats(bounds: Out[I64], rows: Out[I32], shares: Out[F64], places: Out[I64]) -> None:
+    """Leave one entry for each of a text's rows. `places` says where each row's latest is."""
+    start = kept = 0
+    for text in range(1, len(bounds)):
+        for token in range(start, bounds[text]):
+            if places[rows[token]] >= bounds[text - 1]:
+                shares[places[rows[token]]] += shares[token]
+            else:
+                places[rows[token]], rows[kept], shares[kept] = kept, rows[token], shares[token]
+                kept += 1
+        start, bounds[text] = bounds[text], kept
+
+
+@kernel
 def _add_up(
     bounds: I64, rows: I32, shares: F64, table: Matrix[F64], sums: Out[Matrix[F64]]
 ) -> None:
+    cells = table.reshape(-1)
     for text in range(len(sums)):
         for token in indices(bounds[text], bounds[text + 1]):
+            prefetch(cells, rows[min(token + index(_AHEAD), index(len(rows) - 1))] * table.shape[1])
+            share, row = shares[token], index(rows[token])
             for lam in indices(0, table.shape[1]):
-                sums[index(text), lam] += shares[token] * table[index(rows[token]), lam]
+                sums[index(text), lam] += share * table[row, lam]

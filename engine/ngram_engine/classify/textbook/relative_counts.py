@@ -15,9 +15,11 @@ from ngram_engine.text.vocabulary import UNK
 def interpolate(share: Any, lower: Any, lam: Any) -> Any:
     """P(x | context) = lam * relative count + (1 - lam) * P(x | shorter context).
 
-    For numbers or arrays.
+    For numbers or arrays. An array `lower` is overwritten.
     """
-    return lam * share + (1 - lam) * lower
+    lower *= 1 - lam
+    lower += lam * share
+    return lower
 
 
 def open_vocabulary(ids: U32, size: int, markers: int) -> tuple[U32, U32]:
@@ -60,7 +62,7 @@ class RelativeCounts:
         nodes = self.trie.lookup(ids)
         probabilities = self.at(1, ids)
         for order in range(2, self.trie.order + 1):
-            mixed = interpolate(self.at(order, nodes[order - 1]), probabilities, lam)
+            mixed = interpolate(self.at(order, nodes[order - 1]), probabilities.copy(), lam)
             probabilities = np.where(depths >= order - 1, mixed, probabilities)
         with np.errstate(divide="ignore"):
             return -np.log2(probabilities)

@@ -1,10 +1,16 @@
+from .classify import Blend as Blend
 from .classify import Classifier as Classifier
 from .classify import CrossEntropy as CrossEntropy
+from .classify import Evaluation as Evaluation
+from .classify import Evidence as Evidence
 from .classify import Explanation as Explanation
+from .classify import LabelScore as LabelScore
+from .classify import Metrics as Metrics
 from .classify import NGram as NGram
 from .classify import Prediction as Prediction
 from .classify import Sweep as Sweep
 from .classify import Textbook as Textbook
+from .classify import Trial as Trial
 from .classify import evaluate_classifier as evaluate_classifier
 from .classify import load_classifier as load_classifier
 from .classify import predict_files as predict_files

@@ -67,8 +67,6 @@ def test_every_command_has_help_and_defaults_within_range(cli, name):
     usage, _ = COMMANDS[name]
     shown = cli(name, "--help")
     assert shown.status == 0
-    if isinstance(usage, str):
-        return
     assert not flattened(usage.arguments).keys() & usage.flags.keys()
     for option in usage.flags.values():
         option.check(option.default)

@@ -10,11 +10,7 @@ from ngram_tui.commands.output import show_lines
 from ngram_tui.commands.parsing import for_typer
 
 _GROUPS = (models, classify, datasets, spell)
-COMMANDS = {
-    getattr(usage, "name", usage): (usage, run)
-    for group in _GROUPS
-    for usage, run in group.COMMANDS.items()
-}
+COMMANDS = {usage.name: (usage, run) for group in _GROUPS for usage, run in group.COMMANDS.items()}
 _EXAMPLES = """\b
 Examples:
   ngram-tui                            open the app
@@ -48,5 +44,5 @@ def build_cli(only: str | None = None) -> typer.Typer:
     cli.callback(epilog=_EXAMPLES)(_root)
     for name, (usage, command) in COMMANDS.items():
         if only == name or only not in COMMANDS:
-            cli.command(name)(command if isinstance(usage, str) else for_typer(usage, command))
+            cli.command(name)(for_typer(usage, command))
     return cli

@@ -69,10 +69,7 @@ class Tab(Vertical, can_focus=True):
         super().__init__(id=f"{self.NAME.lower()}-tab")
         self.hint = "`Tab` to the form · `Ctrl+N` next view · `1` `2` `3` `4` tabs · `?` help"
         self.preferences, self.scratch = preferences, scratch
-        from ngram_tui.widgets.settings import plan_of
-
-        plan = getattr(self, "FORM", None) or plan_of(self.ROWS, self.MORE)  # type: ignore
-        self.form = Form(plan, self.VERB)
+        self.form = Form(self.FORM, self.VERB)
         self.status = Status()
         self.pages = Pages(*self.build_pages())
         self.runner = Runner(self.call_later, self.fail)
@@ -131,9 +128,6 @@ class Tab(Vertical, can_focus=True):
         """The files in the form and behind the results, which are never saved over."""
         forms = [self.form.values, *(values for values, _ in self._sources.values())]
         return [path for values in forms for path in values.paths().values()]
-
-    def check_destination(self, path: Path) -> None:
-        """Refuse a place to save that is wrong for this tab in particular."""
 
     def attempt(self, begin: Callable[[FormValues], None]) -> None:
         """Begin a job with the form's values, unless one of them is wrong."""

@@ -69,7 +69,6 @@ def _chosen(tab: Tab, then: Callable[[], object], choice: tuple[Export, Path] | 
             )
         for file in files:
             check_output(file, [] if own else tab.inputs)
-        tab.check_destination(path)
     except NgramError as error:
         tab.fail(error)
         return

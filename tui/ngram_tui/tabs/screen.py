@@ -185,7 +185,8 @@ class MainScreen(Screen[None]):
     def _finish_path(self) -> None:
         if isinstance(field := self.focused, PathField):
             field.finish()
-            self.tab.form.edit(str(field.id), field.value)
+            if field.id in self.tab.form.options:
+                self.tab.form.edit(str(field.id), field.value)
 
     def action_zoom(self) -> None:
         panel = self.focused if self.focused and self.focused.has_class("panel") else None

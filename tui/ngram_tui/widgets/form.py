@@ -112,10 +112,6 @@ class Form(VerticalGroup):
 
     @property
     def values(self) -> FormValues:
-        if settings := getattr(self.plan, "settings", None):
-            from ngram_tui.widgets.settings import Values
-
-            return Values(settings, self._typed)  # type: ignore[return-value]
         return FormValues(self.options, self._typed)
 
     def defaults(self) -> dict[str, str]:

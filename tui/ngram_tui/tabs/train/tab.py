@@ -24,6 +24,7 @@ from ngram_tui.paths import TRAINED
 from ngram_tui.tabs.base import Command, Tab
 from ngram_tui.tabs.train import settings
 from ngram_tui.tabs.train.counts_page import CountsPage
+from ngram_tui.tabs.train.filter_page import FilterPage
 from ngram_tui.tabs.train.hand_in import corpus_exports
 from ngram_tui.tabs.train.held_out_page import HeldOutPage
 from ngram_tui.tabs.train.sentence_pages import GeneratePage, TryPage
@@ -94,7 +95,8 @@ class TrainTab(Tab):
         yield self._counts
         yield Page("Model", self._commonest, self._summary, empty=_NO_MODEL, tables_first=False)
         self._held_out = HeldOutPage()
-        yield from (self._held_out, self._try, self._generate)
+        self._filter = FilterPage(self)
+        yield from (self._held_out, self._try, self._generate, self._filter)
         yield Page("Compare", self._comparison, empty=_NO_COMPARISON, companion="Plot")
 
     def rehearse(self, job: Job) -> None:
@@ -107,7 +109,7 @@ class TrainTab(Tab):
         if not self.model or not page.filled:
             return lines
         values, opened = self._origin
-        if isinstance(page, TryPage | GeneratePage) and page.asked:
+        if isinstance(page, TryPage | GeneratePage | FilterPage) and page.asked:
             return [*lines, settings.model_command(page.USAGE, values, opened, **page.asked)]
         if page is self._counts and not opened:
             return [*lines, STATS.line(values, order=self._order)]
@@ -152,6 +154,7 @@ class TrainTab(Tab):
         self.action_order(0)
         self._held_out.show(score)
         self._try.use(model)
+        self._filter.use(model)
         self._generate.use(model)
         titles = ["Plot", "Model"] if model.training else ["Model", "Plot"]
         self.show_result(*titles, "Try", "Generate")
@@ -244,4 +247,4 @@ class TrainTab(Tab):
         ]
         values, opened = self._origin
         from_the_corpus = [] if opened else corpus_exports(values, self._order)
-        return files + self._counts.exports() + from_the_corpus
+        return self._filter.among(files + self._counts.exports() + from_the_corpus)

@@ -146,7 +146,7 @@ def _import_engine(kernels: bool) -> None:
 
     if kernels:
         with _importing:
-            import ngram_engine.runtime.kernels  # noqa: F401
+            from ngram_engine.runtime import kernel  # noqa: F401  (it brings Numba)
 
 
 def busy() -> bool:

@@ -4,6 +4,7 @@ from .config import config_folder as config_folder
 from .errors import NgramError as NgramError
 from .errors import blaming as blaming
 from .errors import explained as explained
+from .kernels import kernel as kernel
 from .kinds import Kind as Kind
 from .kinds import is_classifier as is_classifier
 from .kinds import is_clutter as is_clutter

@@ -53,9 +53,13 @@ class Option(Generic[Value_co]):
         return NgramError(cause, setting=self.name)
 
 
-@cache
 def options_of(group: type) -> dict[str, Option[Any]]:
     """A group's options, by field."""
+    return _annotated_options(group)
+
+
+@cache  # reading type hints is slow beside a job on one short text
+def _annotated_options(group: type) -> dict[str, Option[Any]]:
     hints = get_type_hints(group, include_extras=True)
     return {
         field: hint.__metadata__[0]

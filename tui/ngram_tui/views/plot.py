@@ -149,8 +149,8 @@ class FrequencyPlot:
                 continue
             cells[row][column] = (glyphs.point if self.ascii_only else chr(dots), _POINT_STYLE)
         if frequency := self.statistics.frequencies.get(self.marked or 0):
-            row, column = y.place(frequency) * (rows - 1), x.place(self.marked or 1) * (columns - 1)
-            cells[round(row)][round(column)] = (glyphs.marked, _MARKED_STYLE)
+            up, across = y.place(frequency) * (rows - 1), x.place(self.marked or 1) * (columns - 1)
+            cells[round(up)][round(across)] = (glyphs.marked, _MARKED_STYLE)
         for row in reversed(range(rows)):
             edge = glyphs.left_tick if row in labels else glyphs.upright
             yield Text.assemble(f"{labels.get(row, ''):>{margin - 1}} ", (edge, "dim"), *cells[row])

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from itertools import chain
 
 from textual import events
 
@@ -21,7 +22,7 @@ class TypeAhead:
         self._when = now
         attempts = [(begun + letter, current)] if begun else []
         for start, first in [*attempts, (letter, current + 1)]:
-            for index in (*range(first, len(entries)), *range(first)):
+            for index in chain(range(first, len(entries)), range(first)):
                 if entries[index].casefold().startswith(start):
                     self._typed = start
                     event.stop()

@@ -21,20 +21,27 @@ class BigramIndex:
     def __init__(self) -> None:
         self._slots: I64 | None = None
         self._queries = 0
-        self._claim = threading.Lock()
+        self._building = threading.Lock()
 
     def find(self, offsets: U32, suffixes: U32, firsts: U32, seconds: U32, nodes: U32) -> bool:
         """As `Level.find`, but False with nothing done while there is no index."""
         if self._slots is None:
             self._queries += len(firsts)
             pays = self._queries >= max(len(suffixes) // 8, _FEWEST_QUERIES)
-            if not pays or not self._claim.acquire(blocking=False):
+            if not pays or self._building.locked():
                 return False
-            slots = np.zeros(2 * len(suffixes) + len(offsets), np.int64)
-            _fill(offsets, suffixes, slots)
-            self._slots = slots
-        _probe(offsets, self._slots, firsts, seconds, nodes, np.empty(_BATCH, np.int64))
+        slots = self.slots(offsets, suffixes)
+        probe_bigrams(offsets, slots, firsts, seconds, nodes, np.empty(_BATCH, np.int64))
         return True
+
+    def slots(self, offsets: U32, suffixes: U32) -> I64:
+        """The index, built now if there is none."""
+        with self._building:
+            if self._slots is None:
+                slots = np.zeros(2 * len(suffixes) + len(offsets), np.int64)
+                _fill(offsets, suffixes, slots)
+                self._slots = slots
+            return self._slots
 
     def __reduce__(self) -> tuple[type["BigramIndex"], tuple[()]]:
         return BigramIndex, ()
@@ -72,7 +79,7 @@ def _fill(offsets: U32, suffixes: U32, slots: Out[I64]) -> None:
 
 
 @kernel
-def _probe(
+def probe_bigrams(
     offsets: U32, slots: I64, firsts: U32, seconds: U32, nodes: Out[U32], homes: Out[I64]
 ) -> None:
     for begin in indices(0, -(-len(nodes) // _BATCH)):

@@ -6,18 +6,24 @@ together, sorted by suffix, so no level needs to store words.
 """
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ngram_engine.counts.bigram_index import BigramIndex
 from ngram_engine.runtime import parallel
 from ngram_engine.runtime.array_file import Arrays, require, vector
-from ngram_engine.runtime.arrays import U32, Out
+from ngram_engine.runtime.arrays import F64, I64, U32, Out
 from ngram_engine.runtime.kernels import index, indices, kernel, prefetch, wide
 from ngram_engine.runtime.parallel import map_ranges, ranges
+from ngram_engine.runtime.runs import bounds_of
 from ngram_engine.text.vocabulary import BOS, MISSING
 
+Element = TypeVar("Element", bound=np.generic)
+
+_AHEAD = 32  # nodes between a prefetch and its use
 _BATCH = 1000  # searches in flight: enough to hide the wait for memory, few enough to stay in L1
 SEARCH_SCRATCH = 3 * _BATCH
 
@@ -44,6 +50,35 @@ class Level(NamedTuple):
 
     def parents(self, nodes: U32) -> U32:
         return (np.searchsorted(self.offsets, nodes, "right") - 1).astype(np.uint32)
+
+    def all_parents(self) -> U32:
+        return self.to_children(np.arange(len(self.offsets) - 1, dtype=np.uint32))
+
+    def to_children(self, values: NDArray[Element]) -> NDArray[Element]:
+        """Each parent's value, for each of its children."""
+        return np.repeat(values, np.diff(self.offsets))
+
+    def sum_children(self, values: NDArray[Any]) -> F64:
+        """For each parent, the sum of its children's values."""
+        sums = np.empty(len(self.offsets) - 1)
+        _sum_children(self.offsets, values.astype(np.float64, copy=False), sums)
+        return sums
+
+    def sum_by_suffix(self, values: F64) -> F64:
+        """For each node one level down, the sum of the values of those whose suffix it is."""
+        sums = np.zeros(len(self.offsets) - 1)
+        _sum_by_suffix(self.suffixes, values, sums)
+        return sums
+
+    def checked(self) -> "Level":
+        """Inside `read_arrays`, require all that look-up relies on."""
+        sound = self.offsets[0] == 0 and self.offsets[-1] == self.size
+        parents = ranges(len(self.offsets) - 1)
+        require(
+            sound and all(map_ranges(partial(_check, *self), parents)),
+            "its n-gram index is invalid",
+        )
+        return self
 
     def parent_ranges(self) -> list[tuple[int, int]]:
         """Ranges of parents that have about as many children each."""
@@ -81,6 +116,10 @@ class Trie:
             level.find(prefixes, suffixes, nodes)
         return nodes
 
+    def bigram_slots(self) -> I64:
+        """The hash index, as `probe_bigrams` takes it."""
+        return self._bigrams.slots(*self.levels[1]) if self.order > 1 else np.empty(0, np.int64)
+
     def last_words(self, order: int, nodes: U32) -> U32:
         for level in self.levels[order - 1 : 0 : -1]:
             nodes = level.suffixes.take(nodes)
@@ -102,6 +141,18 @@ class Trie:
             start, stop = int(level.offsets[start]), int(level.offsets[stop])
         return slice(start, stop)
 
+    def select(self, kept: list[NDArray[np.bool_]]) -> "Trie":
+        """The trie of the nodes that are `kept`, by level. Their parts must be kept too."""
+        levels, numbers_below = self.levels[:1], bounds_of(kept[0])
+        for level, which, parents in zip(self.levels[1:], kept[1:], kept, strict=False):
+            numbers = bounds_of(which).astype(np.uint32)
+            offsets = numbers.take(level.offsets[np.append(parents, True)])
+            levels.append(
+                Level(offsets, numbers_below.take(level.suffixes[which]).astype(np.uint32))
+            )
+            numbers_below = numbers
+        return Trie(levels)
+
     def to_arrays(self, prefix: str = "") -> Arrays:
         return {
             f"{prefix}{name}{order}": array
@@ -116,17 +167,25 @@ class Trie:
         for k in range(2, order + 1):
             below = levels[-1].size
             offsets = vector(arrays, f"{prefix}offsets{k}", np.uint32, below + 1)
-            levels.append(Level(offsets, vector(arrays, f"{prefix}suffixes{k}", np.uint32)))
-            require(_is_sound(levels[-1]), "its n-gram index is invalid")
+            suffixes = vector(arrays, f"{prefix}suffixes{k}", np.uint32)
+            levels.append(Level(offsets, suffixes).checked())
         return cls(levels)
 
 
-def _is_sound(level: Level) -> bool:
-    offsets, suffixes = level
-    parents = len(offsets) - 1
-    if offsets[0] != 0 or offsets[-1] != len(suffixes):
-        return False
-    return all(map_ranges(lambda a, b: _check(offsets, suffixes, a, b), ranges(parents)))
+@kernel
+def _sum_children(offsets: U32, values: F64, sums: Out[F64]) -> None:
+    for parent in range(len(sums)):
+        total = 0.0
+        for node in indices(offsets[parent], offsets[parent + 1]):
+            total += values[node]
+        sums[parent] = total
+
+
+@kernel
+def _sum_by_suffix(suffixes: U32, values: F64, sums: Out[F64]) -> None:
+    for node in range(len(suffixes)):
+        prefetch(sums, suffixes[min(node + _AHEAD, len(suffixes) - 1)])
+        sums[suffixes[node]] += values[node]
 
 
 @kernel

@@ -6,6 +6,8 @@ from .model.count_statistics import CountStatistics as CountStatistics
 from .model.language_model import LanguageModel as LanguageModel
 from .options import CUTOFF as CUTOFF
 from .options import MAX_TOKENS as MAX_TOKENS
+from .options import MOST_BYTES as MOST_BYTES
+from .options import MOST_NGRAMS as MOST_NGRAMS
 from .options import NEXT_WORDS as NEXT_WORDS
 from .options import ORDER as ORDER
 from .options import ORDERS as ORDERS
@@ -14,6 +16,7 @@ from .options import SAMPLING_SEED as SAMPLING_SEED
 from .options import SENTENCES as SENTENCES
 from .options import SMOOTHERS as SMOOTHERS
 from .options import SMOOTHING as SMOOTHING
+from .options import WEIGHTS as WEIGHTS
 from .options import ArpaOptions as ArpaOptions
 from .options import CountingOptions as CountingOptions
 from .options import Smoothing as Smoothing
@@ -25,6 +28,7 @@ from .querying.prediction import next_words as next_words
 from .querying.prediction import probability as probability
 from .querying.prediction import score_tokens as score_tokens
 from .querying.prediction import surprisal as surprisal
+from .querying.prediction import word_scorer as word_scorer
 from .querying.record_options import AGAINST as AGAINST
 from .querying.record_options import BELOW as BELOW
 from .querying.record_options import BEST as BEST
@@ -48,9 +52,14 @@ from .reports.count_tables import NGRAMS as NGRAMS
 from .reports.count_tables import corpus_statistics as corpus_statistics
 from .reports.count_tables import statistics_of as statistics_of
 from .reports.token_stream import write_token_stream as write_token_stream
+from .reshaping.mixing import mix as mix
+from .reshaping.shrinking import SizePoint as SizePoint
+from .reshaping.shrinking import shrink as shrink
+from .reshaping.shrinking import size_curve as size_curve
 from .storage.arpa.assembly import Assembly as Assembly
 from .storage.arpa.entries import Entries as Entries
 from .storage.arpa.writing import export_arpa as export_arpa
 from .storage.loading import format_to_save as format_to_save
 from .storage.loading import load_model as load_model
 from .storage.loading import save_model as save_model
+from .storage.model_file import model_file_size as model_file_size

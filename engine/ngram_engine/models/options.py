@@ -158,3 +158,17 @@ SAMPLING_SEED: Option[int | None] = Option(
     "Random seed: the same one samples the same sentences",
     unset="random",
 )
+WEIGHTS: Option[Sequence[float] | None] = Option(
+    "weights",
+    ListOf(Number()),
+    None,
+    "Weights",
+    "A weight for each model of the mixture, such as 0.7,0.3",
+    unset="tuned",
+)
+MOST_NGRAMS: Option[int | None] = Option(
+    "ngrams", Whole(1), None, "N-grams", "Keep this many n-grams, of all orders together"
+)
+MOST_BYTES: Option[str | None] = Option(
+    "size", Text("size"), None, "File size", "Prune and pack to a file of this size, such as 5M"
+)

@@ -1,9 +1,10 @@
 """Compiled kernels: one signature each, compiled on first use, cached on disk, free of the GIL."""
 
+import inspect
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from functools import wraps
+from functools import cache, wraps
 from typing import Annotated, Any, ParamSpec, TypeVar, cast, get_args, get_origin
 
 import numba
@@ -22,6 +23,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 _SCALARS = {int: numba.int64, float: numba.float64, bool: numba.boolean, bytes: numba.typeof(b"")}
 _INNER_OPTIONS = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+_compiling = threading.Lock()
 
 # Numba adds two unsigned integers to a uint64, and that plus an int is a float. Widen first.
 wide = cast(Callable[[Any], int], np.int64)
@@ -33,22 +35,22 @@ trailing_zeros = cast(Callable[[int], int], numbers.trailing_zeros)
 def kernel(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
     """Compile `function` for the types in its annotations (see `arrays`), and for no others.
 
-    Another kernel may call it too, as it would a helper.
+    If it makes no arrays, another kernel may call it too, with no counting of references.
     """
-    compiled = None
-    lock = threading.Lock()
 
     @wraps(function)
     def call(*args: Parameters.args, **kwargs: Parameters.kwargs) -> Result:
-        nonlocal compiled
-        if compiled is None:
-            with lock:
-                compiled = compiled or _compile(function)
-        result: Result = compiled(*args, **kwargs)
+        result: Result = _compiled(function)(*args, **kwargs)
         return result
 
-    overload(call, jit_options=_INNER_OPTIONS, strict=False)(lambda *_: function)
+    overload(call, jit_options=_INNER_OPTIONS | {"_nrt": False}, strict=False)(lambda *_: function)
     return call
+
+
+def entry_point(kernel: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
+    """A kernel without the check of its arguments' types, for calls that count microseconds."""
+    (compiled,) = _compiled(inspect.unwrap(kernel)).overloads.values()
+    return cast(Callable[Parameters, Result], compiled.entry_point)
 
 
 def helper(function: Function) -> Function:
@@ -62,6 +64,13 @@ def indices(start: Any, stop: Any) -> range:
     return range(index(start), index(stop))
 
 
+@cache
+def _compiled(function: Callable[..., Any]) -> Any:
+    with _compiling:  # a thread that waited here finds the kernel in the inner cache
+        return _compile(function)
+
+
+@cache
 def _compile(function: Callable[..., Any]) -> Any:
     hints = [hint for name, hint in function.__annotations__.items() if name != "return"]
     compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)

@@ -20,7 +20,7 @@ SHORT = 2000  # characters; a longer text gains nothing here
 
 def spell_out(tokenizer: Tokenizer, text: str) -> bytes:
     """The tokens of `tokenizer.split(text)`, markers included. A blank text is `<s> </s>`."""
-    if "s>" not in text:
+    if ">" not in text or "s>" not in text:  # one character is found far sooner than two
         prose, characters = tokenizer.name == "prose", tokenizer.unit == "character"
         if not prose and not characters and "\n" not in text:
             return f"<s> {text} </s>".encode("utf-8", "replace")

@@ -3,6 +3,7 @@
 from collections import Counter
 from functools import cache
 
+import numpy as np
 from hypothesis import strategies as st
 
 sentences = st.lists(st.sampled_from("abcde"), min_size=1, max_size=7).map(" ".join)
@@ -96,3 +97,41 @@ class Reference:
         return (
             leftover * self.lower(word, context) / (1 - sum(self.lower(w, context) for w in seen))
         )
+
+
+class Table:
+    """A finished model as a dictionary: n-gram -> (probability, back-off weight)."""
+
+    def __init__(self, model):
+        self.order, self.ngrams = model.order, {}
+        self.words = [word for word in model.vocabulary.words() if word != "<s>"]
+        for k, size in enumerate(model.ngrams):
+            for node, ids in enumerate(model.trie.words(k + 1, np.arange(size, dtype=np.uint32))):
+                backoff = model.backoffs[k][node] if k + 1 < model.order else 0
+                values = 10 ** float(model.log_probs[k][node]), 10 ** float(backoff)
+                self.ngrams[tuple(map(model.vocabulary.word, ids))] = values
+
+    def prob(self, ngram):
+        ngram = tuple(word if (word,) in self.ngrams else "<unk>" for word in ngram[-self.order :])
+        if ngram in self.ngrams:
+            return self.ngrams[ngram][0]
+        return self.ngrams.get(ngram[:-1], (0, 1))[1] * self.prob(ngram[1:])
+
+    def context_sums(self):
+        contexts = [(), *(ngram for ngram in self.ngrams if len(ngram) < self.order)]
+        return np.array([sum(self.prob((*c, word)) for word in self.words) for c in contexts])
+
+    def stationary(self):
+        """The long-run share of each window of tokens, found by following the whole chain."""
+        shares = {("<s>",): 1.0}
+        for _ in range(150):
+            windows, after = Counter(), Counter()
+            for history, share in shares.items():
+                after[history] += share / 2  # a lazy chain has no period
+                for word in self.words:
+                    window = (*history, word)[-self.order :]
+                    windows[window] += share * self.prob(window)
+                    rest = ("<s>",) if word == "</s>" else window[1 - self.order :]
+                    after[rest] += share * self.prob(window) / 2
+            shares = after
+        return windows

@@ -18,10 +18,11 @@ from ngram_engine.models.estimating.smoothers import (
     witten_bell,
 )
 from ngram_engine.models.estimating.smoothers.formula import Formula, LevelCounts
+from ngram_engine.models.model.normalising import take_logs
 from ngram_engine.models.options import Smoothing
 from ngram_engine.runtime.arrays import F32, F64, U32, Out
 from ngram_engine.runtime.kernels import kernel, prefetch, wide
-from ngram_engine.runtime.parallel import map_ranges, ranges
+from ngram_engine.runtime.parallel import map_ranges
 from ngram_engine.runtime.progress import Progress, silent
 from ngram_engine.runtime.workspace import IN_MEMORY, Workspace
 from ngram_engine.text.vocabulary import BOS
@@ -79,7 +80,7 @@ def estimate(
         del formula
     probs[0][BOS] = 0
     for array in probs + weights[1:]:
-        _take_logs(array, progress)
+        take_logs(array, progress)
     return Estimate(probs, weights[1:], list(starmap(_fallback_note, fallbacks.items())))
 
 
@@ -106,14 +107,6 @@ def _apply(
     share = partial(_share, *inputs, probs, weights)
     map_ranges(share, level.parent_ranges(), f"Estimating {order}-grams", progress)
     return probs, weights
-
-
-def _take_logs(array: F32, progress: Progress) -> None:
-    def convert(start: int, stop: int) -> None:
-        with np.errstate(divide="ignore"):
-            np.log10(array[start:stop], out=array[start:stop])
-
-    map_ranges(convert, ranges(len(array)), "Taking logarithms", progress)
 
 
 @kernel

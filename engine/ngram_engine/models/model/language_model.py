@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, fields
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,12 +11,14 @@ from ngram_engine.counts.trie import Trie
 from ngram_engine.models.model.count_statistics import CountStatistics
 from ngram_engine.models.model.scorer import ShortScorer, score_block
 from ngram_engine.models.options import Smoothing
+from ngram_engine.runtime.array_file import Arrays
 from ngram_engine.runtime.arrays import F32, F64, U8, U32
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.origin import Origin
 from ngram_engine.text.tokenizer import Tokenizer
 from ngram_engine.text.vocabulary import Vocabulary
 
+NEVER = -99.0  # the log probability that ARPA files usually give `<s>`
 _BLOCK = 1 << 15  # positions scored at once: their nodes stay in the cache
 
 
@@ -30,9 +33,17 @@ class Training:
     commonest: list[U32]  # by order: rows of word ids and then a count
 
 
+class Packed(NamedTuple):
+    """A model's small form, which is what gets saved. `storage/packing.py` makes and reads it."""
+
+    order: int
+    step: float
+    arrays: Arrays
+
+
 @dataclass(eq=False)
 class LanguageModel:
-    """Made by `train` or `load_model`. It never changes, so threads may share it."""
+    """From `train`, `load_model`, `mix` or `shrink`. It never changes, so threads may share it."""
 
     vocabulary: Vocabulary = field(repr=False)
     tokenizer: Tokenizer
@@ -42,6 +53,9 @@ class LanguageModel:
     training: Training | None = field(default=None, repr=False)
     notes: list[str] = field(default_factory=list)  # what was odd about its corpus or its file
     origin: Origin | None = None
+    packed: Packed | None = field(default=None, repr=False)
+    mixture_weights: list[float] | None = None  # of the models that `mix` made it from
+    start_log_prob: float = field(default=NEVER, repr=False)  # of `<s>` itself, in an ARPA file
 
     @property
     def order(self) -> int:

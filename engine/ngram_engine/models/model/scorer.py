@@ -8,9 +8,10 @@ from functools import partial
 
 import numpy as np
 
+from ngram_engine.counts.bigram_index import probe_bigrams
 from ngram_engine.counts.trie import SEARCH_SCRATCH, Trie, find_nodes
 from ngram_engine.runtime.arrays import F32, F64, I64, U8, U32, Matrix, Out
-from ngram_engine.runtime.kernels import helper, index, indices, kernel, prefetch
+from ngram_engine.runtime.kernels import entry_point, helper, index, indices, kernel, prefetch
 from ngram_engine.runtime.pinned import PinnedArrays, pinned_array
 from ngram_engine.text.short_text import ids_of
 from ngram_engine.text.vocabulary import BOS, MISSING, UNK, Vocabulary
@@ -18,8 +19,8 @@ from ngram_engine.text.vocabulary import BOS, MISSING, UNK, Vocabulary
 _NO_WEIGHTS = np.empty(0, np.float32)
 _AHEAD = 48  # values between a prefetch and its use
 # The pinned arrays come in groups of four: the vocabulary's table, then each level's.
+# The index of the bigrams is last.
 _GROUP = 4
-_OFFSETS, _SUFFIXES, _LOG_PROBS, _BACKOFFS = range(_GROUP)
 
 
 def score_block(trie: Trie, log_probs: list[F32], backoffs: list[F32], ids: U32) -> tuple[F64, U8]:
@@ -46,8 +47,8 @@ class ShortScorer:
         arrays: list[np.ndarray] = [*vocabulary.table]
         for level, *values in zip(trie.levels, log_probs, [*backoffs, _NO_WEIGHTS], strict=True):
             arrays += [*level, *values]
-        self._pinned = PinnedArrays(arrays)
-        self.totals = partial(_score_tokens, self._pinned.addresses, np.empty((0, 3)))
+        self._pinned = PinnedArrays([*arrays, trie.bigram_slots()])
+        self.totals = partial(entry_point(_score_tokens), self._pinned.addresses, np.empty((0, 3)))
 
     def each(self, tokens: bytes) -> list[list[float]]:
         """The log probability, the matched order and the id of every token."""
@@ -75,21 +76,30 @@ def _score_level(
         _add_unmatched(nodes, longer, 1, backoffs, picks, scores)
 
 
-@helper
+@kernel
 def _add_unmatched(
-    nodes: U32, longer: U32, shift: int, values: F32, picks: U32, scores: F64
+    nodes: U32, longer: U32, shift: int, values: F32, picks: Out[U32], scores: Out[F64]
 ) -> int:
     """Add each node's value to the score `shift` places on, unless a longer n-gram ends there."""
     found = index(0)
     for i in indices(0, max(len(nodes) - shift, 0)):
         picks[found] = i
         found += index((nodes[i] != MISSING) & (longer[i + index(shift)] == MISSING))
-    for pick in indices(0, min(found, index(_AHEAD))):
-        prefetch(values, nodes[picks[pick]])
     for pick in indices(0, found):
         prefetch(values, nodes[picks[min(pick + index(_AHEAD), found - index(1))]])
         scores[picks[pick] + index(shift)] += values[nodes[picks[pick]]]
     return found
+
+
+@helper
+def _pinned_level(model: I64, k: int) -> tuple[U32, U32, F32, F32]:
+    first = _GROUP * (k + 1)
+    return (
+        pinned_array(model, first, np.uint32),
+        pinned_array(model, first + 1, np.uint32),
+        pinned_array(model, first + 2, np.float32),
+        pinned_array(model, first + 3, np.float32),
+    )
 
 
 @kernel
@@ -102,19 +112,28 @@ def _score_tokens(
     count, order = len(ids), len(model) // (2 * _GROUP) - 1
     if not count:
         return 0.0, 0, 0, 0.0, 0.0, 0
+    nodes = np.full((order + 1, count), MISSING, np.uint32)
+    scratch = np.empty(max(SEARCH_SCRATCH, count), np.uint32)
+    for i in range(count):
+        nodes[0, i] = ids[i]
+    for k in range(order):
+        offsets, suffixes, log_probs, backoffs = _pinned_level(model, k)
+        if k == 1:
+            bigrams = pinned_array(model, _GROUP * (order + 1), np.int64)
+            probe_bigrams(
+                offsets, bigrams, ids[:-1], ids[1:], nodes[1][1:], np.empty(count, np.int64)
+            )
+        elif k:
+            below = nodes[k - 1]
+            find_nodes(offsets, suffixes, below[:-1], below[1:], nodes[k][1:], scratch)
+        for i in range(count):  # these arrive while the next level is searched
+            if nodes[k, i] != MISSING:
+                prefetch(log_probs, nodes[k, i])
+                prefetch(backoffs, nodes[k, i])
     scores, orders = np.zeros(count), np.zeros(count, np.uint8)
-    scratch, nodes = np.empty(max(SEARCH_SCRATCH, count), np.uint32), ids
-    for k in range(1, order + 1):
-        here, above = _GROUP * k, _GROUP * (k + 1)
-        longer = np.full(count, MISSING, np.uint32)
-        if k < order:
-            offsets = pinned_array(model, above + _OFFSETS, np.uint32)
-            suffixes = pinned_array(model, above + _SUFFIXES, np.uint32)
-            find_nodes(offsets, suffixes, nodes[:-1], nodes[1:], longer[1:], scratch)
-        log_probs = pinned_array(model, here + _LOG_PROBS, np.float32)
-        backoffs = pinned_array(model, here + _BACKOFFS, np.float32)
-        _score_level(nodes, longer, k, log_probs, backoffs, scratch, scores, orders)
-        nodes = longer
+    for k in range(order):
+        _, _, log_probs, backoffs = _pinned_level(model, k)
+        _score_level(nodes[k], nodes[k + 1], k + 1, log_probs, backoffs, scratch, scores, orders)
     total, known_total, scored, unknown = 0.0, 0.0, 0, 0
     for i in range(count):
         if ids[i] == BOS and scores[i] == -np.inf:  # it is given, not predicted

@@ -10,13 +10,23 @@ from ngram_engine.models.model.language_model import LanguageModel
 from ngram_engine.models.querying.scores import DocumentScores, LineScores, Score
 from ngram_engine.models.querying.unknown_words import with_notes
 from ngram_engine.runtime.arrays import F64, I64, U32
-from ngram_engine.runtime.parallel import Workers, map_parts
+from ngram_engine.runtime.parallel import Workers, map_parts, map_ranges, ranges
 from ngram_engine.runtime.progress import Progress, silent
 from ngram_engine.runtime.runs import sum_between
+from ngram_engine.runtime.workspace import Workspace
+from ngram_engine.text.corpus import encode_corpus
 from ngram_engine.text.files import split_lines
-from ngram_engine.text.passages import Passage, Source, check_texts, no_text, read_passages
+from ngram_engine.text.passages import (
+    Passage,
+    Sentences,
+    Source,
+    check_texts,
+    no_text,
+    read_passages,
+)
 from ngram_engine.text.short_text import SHORT, spell_out
-from ngram_engine.text.vocabulary import BOS, EOS, UNK
+from ngram_engine.text.tokenizer import Tokenizer
+from ngram_engine.text.vocabulary import BOS, EOS, UNK, Vocabulary
 
 _PART_CHARACTERS = 1 << 19
 _FEW_TEXTS = 16  # are scored sooner one by one
@@ -31,6 +41,10 @@ def score(
     progress: Progress = silent,
 ) -> Score:
     """Score files, folders, `-` for standard input, or `Sentences` in memory."""
+    if isinstance(text, Sentences) and (sentence := _lone_short_text(text)):
+        total = Score(*model.short_scorer.totals(spell_out(model.tokenizer, sentence))[:4])
+        if total.tokens > 1:  # it is not blank
+            return with_notes(total, model)
     passages = read_passages(text, encoding, progress, "Scoring")
     total = sum(map_parts(partial(_score_passage, model), passages, workers), Score())
     if not total.tokens:
@@ -67,15 +81,40 @@ def score_documents(model: LanguageModel, texts: Iterable[str]) -> DocumentScore
 def score_sentences(model: LanguageModel, sentences: Iterable[str]) -> F64:
     """The log10 probability of each string, with its sentence markers."""
     texts = sentences if type(sentences) is list else check_texts(sentences)
-    if len(texts) <= _FEW_TEXTS:
-        totals, scores = model.short_scorer.totals, np.empty(len(texts))
-        for number, text in enumerate(texts):
-            if type(text) is not str or len(text) > SHORT:
-                break
-            scores[number] = totals(spell_out(model.tokenizer, text))[0]
-        else:
-            return scores
-    return score_documents(model, texts).log_probs
+    if len(texts) > _FEW_TEXTS:
+        return score_documents(model, texts).log_probs
+    scores = np.empty(len(texts))
+    for number, text in enumerate(texts):
+        if type(text) is not str or len(text) > SHORT:
+            return score_documents(model, texts).log_probs
+        scores[number] = model.short_scorer.totals(spell_out(model.tokenizer, text))[0]
+    return scores
+
+
+def encode_text(
+    text: Source, tokenizer: Tokenizer, vocabulary: Vocabulary, encoding: str, progress: Progress
+) -> U32:
+    """Held-out text as ids, to be scored by several models."""
+    passages = read_passages(text, encoding, progress)
+    ids = encode_corpus(passages, tokenizer, vocabulary, Workspace()).ids
+    if not len(ids):
+        raise no_text(text)
+    return ids
+
+
+def score_encoded(model: LanguageModel, ids: U32, progress: Progress) -> Score:
+    def score_range(start: int, stop: int) -> Score:
+        lead = min(start, model.order - 1)
+        return Score.of(ids[start:stop], model.score_ids(ids[start - lead : stop])[0][lead:])
+
+    parts = map_ranges(score_range, ranges(len(ids)), "Scoring", progress)
+    return with_notes(sum(parts, Score()), model)
+
+
+def _lone_short_text(text: Sentences) -> str:
+    lines = text.lines
+    only = lines[0] if isinstance(lines, list) and len(lines) == 1 else lines
+    return only if isinstance(only, str) and len(only) <= SHORT else ""
 
 
 def _score_passage(model: LanguageModel, passage: Passage) -> Score:

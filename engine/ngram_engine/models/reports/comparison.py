@@ -1,21 +1,18 @@
 """Smoothers and orders side by side on held-out text, from one count of the corpus."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain
 from typing import NamedTuple, Unpack
 
 from ngram_engine.counts.options import ORDER
 from ngram_engine.models.estimating.training import count_corpus
-from ngram_engine.models.model.language_model import LanguageModel
 from ngram_engine.models.options import ORDERS, SMOOTHERS, CountingOptions, Smoothing
 from ngram_engine.models.querying.scores import Score
-from ngram_engine.models.querying.unknown_words import with_notes
-from ngram_engine.runtime.arrays import U32
+from ngram_engine.models.querying.scoring import encode_text, score_encoded
 from ngram_engine.runtime.errors import NgramError
-from ngram_engine.runtime.parallel import map_ranges, ranges
 from ngram_engine.runtime.progress import Progress, silent
-from ngram_engine.text.corpus import encode_corpus
-from ngram_engine.text.passages import Source, no_text, read_passages
+from ngram_engine.text.files import list_files
+from ngram_engine.text.options import ENCODING
+from ngram_engine.text.passages import Sentences, Source
 
 
 class Comparison(NamedTuple):
@@ -43,23 +40,12 @@ def compare(
             "there is nothing to compare.", "Give an order and a smoother.", setting="order"
         )
     ORDER.check(min(orders))
-    passages = read_passages(held_out, options.get("encoding", "utf-8"), progress)
-    first = next(passages, None)  # a wrong path should not wait for the count
+    texts = held_out if isinstance(held_out, Sentences) else list_files(held_out)  # fails early
     counted = count_corpus(corpus, max(orders), progress=progress, **options)
-    text = chain([first] if first else [], passages)
-    ids = encode_corpus(text, counted.tokenizer, counted.vocabulary, counted.workspace).ids
-    if not len(ids):
-        raise no_text(held_out)
+    encoding = options.get("encoding", ENCODING.default)
+    ids = encode_text(texts, counted.tokenizer, counted.vocabulary, encoding, progress)
     for order in sorted(set(orders)):
         for smoothing in chosen:
             model = counted.model(smoothing, order, progress)
-            total = with_notes(_score(model, ids, progress), model)
+            total = score_encoded(model, ids, progress)
             yield Comparison(smoothing.name, order, total, model.notes)
-
-
-def _score(model: LanguageModel, ids: U32, progress: Progress) -> Score:
-    def score_range(start: int, stop: int) -> Score:
-        lead = min(start, model.order - 1)
-        return Score.of(ids[start:stop], model.score_ids(ids[start - lead : stop])[0][lead:])
-
-    return sum(map_ranges(score_range, ranges(len(ids)), "Scoring", progress), Score())

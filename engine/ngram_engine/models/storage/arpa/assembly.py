@@ -4,7 +4,8 @@ import numpy as np
 
 from ngram_engine.counts.counting import count_values
 from ngram_engine.counts.trie import Level, Trie
-from ngram_engine.models.model.language_model import LanguageModel
+from ngram_engine.models.model.language_model import NEVER, LanguageModel
+from ngram_engine.models.model.normalising import LN10
 from ngram_engine.models.storage.arpa.entries import Entries
 from ngram_engine.runtime.arrays import F32, U32, Out
 from ngram_engine.runtime.errors import NgramError
@@ -16,19 +17,20 @@ from ngram_engine.text.tokenizer import Tokenizer
 from ngram_engine.text.vocabulary import BOS, EOS, MISSING, Vocabulary
 
 UNLISTED_LOG_PROB = -100.0  # of <unk> or </s> where the file has none, as in KenLM
-_LN10 = np.log(10)
 
 
 class Assembly:
     def __init__(self, vocabulary: Vocabulary, path: StrPath, progress: Progress) -> None:
         self._vocabulary, self._path, self._progress = vocabulary, path, progress
-        self._trie = Trie([])
+        self._trie, self._start_log_prob = Trie([]), NEVER
         self._log_probs: list[F32] = []
         self._backoffs: list[F32] = []
 
     def model(self, tokenizer: Tokenizer) -> LanguageModel:
         weights = self._log_probs, self._backoffs[:-1]
-        return LanguageModel(self._vocabulary, tokenizer, self._trie, *weights)
+        return LanguageModel(
+            self._vocabulary, tokenizer, self._trie, *weights, start_log_prob=self._start_log_prob
+        )
 
     def add(self, entries: Entries, *, interpolate: bool = False) -> None:
         """Add the next order. A NaN probability marks a placeholder, which backs off.
@@ -53,7 +55,7 @@ class Assembly:
         prefixes, suffixes = parts[:, by_node[unfinished]]
         backed_off = self._backoffs[-1][prefixes] + self._log_probs[-1][suffixes]
         own = np.nan_to_num(log_probs[unfinished], nan=-np.inf, neginf=-np.inf)
-        log_probs[unfinished] = np.minimum(np.logaddexp(own * _LN10, backed_off * _LN10) / _LN10, 0)
+        log_probs[unfinished] = np.minimum(np.logaddexp(own * LN10, backed_off * LN10) / LN10, 0)
         self._push(level, log_probs, entries.backoffs.take(by_node))
 
     def _push(self, level: Level, log_probs: F32, backoffs: F32) -> None:
@@ -67,7 +69,7 @@ class Assembly:
             raise self._listed_twice([repeated])
         log_probs, backoffs = np.full(size, UNLISTED_LOG_PROB, "f"), np.zeros(size, "f")
         log_probs[ids], backoffs[ids] = entries.log_probs, entries.backoffs
-        log_probs[BOS] = -np.inf
+        self._start_log_prob, log_probs[BOS] = max(float(log_probs[BOS]), NEVER), -np.inf
         self._push(Level.of_words(size), log_probs, backoffs)
 
     def _locate(self, rows: U32) -> U32:

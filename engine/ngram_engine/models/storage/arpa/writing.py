@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ngram_engine.models.model.language_model import LanguageModel
+from ngram_engine.models.model.language_model import NEVER, LanguageModel
 from ngram_engine.runtime.arrays import F32, U8, U32, Matrix, Out
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.kernels import helper, kernel, wide
@@ -20,14 +20,13 @@ _THREADS = 2  # enough to keep up with a disk, and within the least memory budge
 _NUMBER_BYTES = 24
 _DECIMALS = 7
 _MINUS, _POINT, _ZERO = b"-.0"
-_NEVER = -99  # how ARPA writes the probability of <s>
 
 
 def export_arpa(model: LanguageModel, path: StrPath, *, progress: Progress = silent) -> None:
     """Write ARPA atomically, compressed if the name says so."""
     check_output(path, [model.origin.path] if model.origin else [], writes="arpa", force=True)
     unigrams = model.log_probs[0].copy()
-    unigrams[BOS] = _NEVER
+    unigrams[BOS] = NEVER
     log_probs = [unigrams, *model.log_probs[1:]]
     if any(values.min(initial=0) < -1e9 for values in log_probs + model.backoffs):
         raise NgramError(

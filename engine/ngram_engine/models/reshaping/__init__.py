@@ -1,0 +1,1 @@
+"""New models from old: mixing several, and shrinking one to a budget."""

@@ -1,0 +1,101 @@
+"""Choosing the n-grams to keep, by the relative entropy that each one saves."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ngram_engine.models.reshaping.approximation import Approximation, Mask, rest
+from ngram_engine.runtime.arrays import F32, F64
+from ngram_engine.runtime.progress import Progress, Step
+
+# A step goes this part of the way to the goal, in the logarithm of the size. It keeps at least the
+# first share, and is the last if it would keep the second.
+_STRIDE, _LEAST_KEPT, _NEARLY_ALL = 0.4, 0.5, 0.98
+_REGROWN = 0.2  # of a pruned model's size
+# A rare n-gram's worth is the less certain, so it is weighed by this power of its mass.
+_TRUST = 0.2
+_NEARLY_1 = 1 - 1e-6
+
+
+def pruned(model: Approximation, ngrams: int, progress: Progress) -> Approximation:
+    """The best model with this many n-grams, words included.
+
+    Removing some changes what the rest are worth, so it is reached in several steps.
+    """
+    while model.ngrams > ngrams:
+        share = ngrams / model.ngrams
+        part_way = int(model.ngrams * max(share**_STRIDE, _LEAST_KEPT))
+        size = ngrams if share > _NEARLY_ALL else max(part_way, ngrams)
+        model = model.restricted_to(_worth_keeping(model, size, progress), progress)
+    return model
+
+
+def regrown(model: Approximation, original: Approximation, progress: Progress) -> Approximation:
+    """Take back the removed n-grams that would now help most, for them to compete once more."""
+    kept = [np.zeros(size, bool) for size in original.trie.sizes]
+    probs = [np.zeros(size, np.float32) for size in original.trie.sizes]
+    for k, nodes in enumerate(model.original_nodes):
+        kept[k][nodes], probs[k][nodes] = True, model.probs[k]
+    gains = []
+    for k, level in enumerate(original.trie.levels[1:], 1):
+        progress(Step("Reconsidering n-grams", k, original.trie.order, "orders"))
+        open_to_it = ~kept[k] & kept[k - 1].take(level.suffixes) & level.to_children(kept[k - 1])
+        candidates = np.flatnonzero(open_to_it).astype(np.uint32)
+        contexts, lower = level.parents(candidates), probs[k - 1].take(level.suffixes)
+        # The share of its context's back-off that each would take: as the model has it, and truly.
+        modelled = lower[candidates] / rest(level, 1, lower * kept[k])[contexts]
+        masses = original.masses[k]
+        backed_off = rest(level, original.context_masses(k), masses * kept[k])[contexts]
+        saved = backed_off * _relative_entropy(masses[candidates] / backed_off, modelled)
+        gains.append(np.zeros(level.size, np.float32))
+        gains[-1][candidates] = saved * masses[candidates] ** _TRUST
+        probs[k][candidates] = rest(level, 1, probs[k])[contexts] * np.minimum(modelled, 1)
+    added = _highest(gains, int(model.ngrams * _REGROWN))
+    for k, gain in enumerate(gains, 1):
+        kept[k] |= added[k - 1] & (gain > 0)
+    return replace(original, probs=probs).restricted_to(kept, progress)
+
+
+def _relative_entropy(true: F64, modelled: F64) -> F64:
+    """Of one biased coin to another."""
+    p, q = np.minimum(true, _NEARLY_1), np.minimum(modelled, _NEARLY_1)
+    entropy: F64 = p * np.log(p / q) + (1 - p) * (np.log1p(-p) - np.log1p(-q))
+    return entropy
+
+
+def _worth_keeping(model: Approximation, ngrams: int, progress: Progress) -> list[Mask]:
+    """Every word stays. An n-gram rests on its two parts, so they are worth at least as much."""
+    levels, words = model.trie.levels, model.trie.sizes[0]
+    worths: list[F32] = []
+    for k in reversed(range(1, len(levels))):
+        progress(Step(f"Pruning to {ngrams:,} n-grams", len(worths), len(levels), "orders"))
+        worth = (_loss_without(model, k) * model.masses[k] ** _TRUST).astype(np.float32)
+        if worths:
+            np.maximum.at(worth, levels[k + 1].suffixes, worths[0])
+            np.maximum.at(worth, levels[k + 1].all_parents(), worths[0])
+        worths.insert(0, worth)
+    return [np.ones(words, bool), *_highest(worths, ngrams - words)]
+
+
+def _loss_without(model: Approximation, k: int) -> F64:
+    """The relative entropy that removing each node alone would add (Stolcke 1998)."""
+    level, own = model.trie.levels[k], model.probs[k]
+    lower = model.probs[k - 1].take(level.suffixes)
+    leftover, leftover_below = (level.to_children(rest(level, 1, p)) for p in (own, lower))
+    new_weight = (leftover + own) / (leftover_below + lower)
+    on_itself = model.predicted(k) * np.log(own / (new_weight * lower))
+    on_unlisted = level.to_children(model.backed_off(k)) * np.log(
+        leftover / leftover_below / new_weight
+    )
+    loss: F64 = on_itself + on_unlisted
+    return loss
+
+
+def _highest(by_level: list[F32], most: int) -> list[Mask]:
+    """Which values are the `most` highest of all the levels. Ties go to the lower level."""
+    values = np.concatenate(by_level)
+    most = min(most, len(values))
+    least = np.partition(values, -most)[-most] if most else np.inf
+    chosen = values > least
+    chosen[np.flatnonzero(values == least)[: most - np.count_nonzero(chosen)]] = True
+    return np.split(chosen, np.cumsum(list(map(len, by_level)))[:-1])

@@ -5,7 +5,7 @@ import threading
 import numpy as np
 
 from ngram_engine.runtime.arrays import I64, U32, Out
-from ngram_engine.runtime.kernels import helper, index, indices, kernel, prefetch, wide
+from ngram_engine.runtime.kernels import helper, index, indices, kernel, leaf_kernel, prefetch, wide
 from ngram_engine.text.vocabulary import MISSING
 
 _BATCH = 128
@@ -78,7 +78,7 @@ def _fill(offsets: U32, suffixes: U32, slots: Out[I64]) -> None:
             slots[index(slot)] = (second + 1) << 32 | wide(node)
 
 
-@kernel
+@leaf_kernel
 def probe_bigrams(
     offsets: U32, slots: I64, firsts: U32, seconds: U32, nodes: Out[U32], homes: Out[I64]
 ) -> None:

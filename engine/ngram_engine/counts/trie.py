@@ -16,7 +16,7 @@ from ngram_engine.counts.bigram_index import BigramIndex
 from ngram_engine.runtime import parallel
 from ngram_engine.runtime.array_file import Arrays, require, vector
 from ngram_engine.runtime.arrays import F64, I64, U32, Out
-from ngram_engine.runtime.kernels import index, indices, kernel, prefetch, wide
+from ngram_engine.runtime.kernels import index, indices, kernel, leaf_kernel, prefetch, wide
 from ngram_engine.runtime.parallel import map_ranges, ranges
 from ngram_engine.runtime.runs import bounds_of
 from ngram_engine.text.vocabulary import BOS, MISSING
@@ -209,7 +209,7 @@ def _check(offsets: U32, suffixes: U32, first: int, last: int) -> bool:
     return bool(falls == 0 and largest < len(offsets) - 1)
 
 
-@kernel
+@leaf_kernel
 def find_nodes(
     offsets: U32, suffixes: U32, prefixes: U32, keys: U32, nodes: Out[U32], scratch: Out[U32]
 ) -> None:

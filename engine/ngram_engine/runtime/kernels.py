@@ -32,10 +32,12 @@ index = cast(Callable[[Any], int], np.uint64)
 trailing_zeros = cast(Callable[[int], int], numbers.trailing_zeros)
 
 
-def kernel(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
+def kernel(
+    function: Callable[Parameters, Result], *, makes_arrays: bool = True
+) -> Callable[Parameters, Result]:
     """Compile `function` for the types in its annotations (see `arrays`), and for no others.
 
-    If it makes no arrays, another kernel may call it too, with no counting of references.
+    Another kernel may call it too, as it would a helper.
     """
 
     @wraps(function)
@@ -43,8 +45,15 @@ def kernel(function: Callable[Parameters, Result]) -> Callable[Parameters, Resul
         result: Result = _compiled(function)(*args, **kwargs)
         return result
 
-    overload(call, jit_options=_INNER_OPTIONS | {"_nrt": False}, strict=False)(lambda *_: function)
+    overload(call, jit_options=_INNER_OPTIONS | {"_nrt": makes_arrays}, strict=False)(
+        lambda *_: function
+    )
     return call
+
+
+def leaf_kernel(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
+    """A kernel that makes no arrays, so that others can call it without counting references."""
+    return kernel(function, makes_arrays=False)
 
 
 def entry_point(kernel: Callable[Parameters, Result]) -> Callable[Parameters, Result]:

@@ -9,7 +9,15 @@ from typing import Any
 import numpy as np
 
 from ngram_engine.runtime.arrays import I32, U8, U32, Out
-from ngram_engine.runtime.kernels import helper, index, kernel, load_eight, trailing_zeros, wide
+from ngram_engine.runtime.kernels import (
+    helper,
+    index,
+    kernel,
+    leaf_kernel,
+    load_eight,
+    trailing_zeros,
+    wide,
+)
 
 OPEN, CLOSE, WORD = -2, -1, 0
 TAB, LINE_FEED, SPACE_BYTE = b"\t\n "
@@ -74,7 +82,7 @@ def is_later_byte(byte: Any) -> Any:
     return byte & 0b1100_0000 == 0b1000_0000
 
 
-@kernel
+@leaf_kernel
 def split_whitespace(
     data: U8, size: int, separators: int, starts: Out[U32], stops: Out[U32], ids: Out[I32]
 ) -> int:
@@ -134,7 +142,7 @@ def split_stream(data: U8, size: int, starts: Out[U32], stops: Out[U32], ids: Ou
     return count
 
 
-@kernel
+@leaf_kernel
 def split_characters(
     data: Out[U8],
     continues: U8,

@@ -8,7 +8,16 @@ import numpy as np
 from ngram_engine.runtime.array_file import require
 from ngram_engine.runtime.arrays import I64, U8, U32, Out
 from ngram_engine.runtime.errors import NgramError
-from ngram_engine.runtime.kernels import helper, index, indices, kernel, load_eight, prefetch, wide
+from ngram_engine.runtime.kernels import (
+    helper,
+    index,
+    indices,
+    kernel,
+    leaf_kernel,
+    load_eight,
+    prefetch,
+    wide,
+)
 from ngram_engine.runtime.wording import Phrase, Setting
 from ngram_engine.runtime.workspace import IN_MEMORY, Workspace
 from ngram_engine.text.spans import LINE_FEED
@@ -150,7 +159,7 @@ def _same(data: U8, start: int, text: U8, stored: int, length: int) -> bool:
     return differ == 0
 
 
-@kernel
+@leaf_kernel
 def intern_spans(
     data: U8,
     starts: U32,

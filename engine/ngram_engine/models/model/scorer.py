@@ -11,7 +11,15 @@ import numpy as np
 from ngram_engine.counts.bigram_index import probe_bigrams
 from ngram_engine.counts.trie import SEARCH_SCRATCH, Trie, find_nodes
 from ngram_engine.runtime.arrays import F32, F64, I64, U8, U32, Matrix, Out
-from ngram_engine.runtime.kernels import entry_point, helper, index, indices, kernel, prefetch
+from ngram_engine.runtime.kernels import (
+    entry_point,
+    helper,
+    index,
+    indices,
+    kernel,
+    leaf_kernel,
+    prefetch,
+)
 from ngram_engine.runtime.pinned import PinnedArrays, pinned_array
 from ngram_engine.text.short_text import ids_of
 from ngram_engine.text.vocabulary import BOS, MISSING, UNK, Vocabulary
@@ -58,7 +66,7 @@ class ShortScorer:
         return rows
 
 
-@kernel
+@leaf_kernel
 def _score_level(
     nodes: U32,
     longer: U32,
@@ -76,7 +84,7 @@ def _score_level(
         _add_unmatched(nodes, longer, 1, backoffs, picks, scores)
 
 
-@kernel
+@leaf_kernel
 def _add_unmatched(
     nodes: U32, longer: U32, shift: int, values: F32, picks: Out[U32], scores: Out[F64]
 ) -> int:

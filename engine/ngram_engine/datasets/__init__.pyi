@@ -19,13 +19,8 @@ from .options import WRITE_AS as WRITE_AS
 from .options import TableOptions as TableOptions
 from .previewing import Preview as Preview
 from .previewing import preview as preview
-from .read.folders import GOLD as GOLD
-from .read.folders import NAMES as NAMES
-from .read.folders import entries as entries
-from .read.folders import has_folders as has_folders
 from .read.folders import is_dataset as is_dataset
 from .read.folders import parts_read as parts_read
-from .read.folders import refuse_among_documents as refuse_among_documents
 from .read.gold import with_gold as with_gold
 from .records.annotating import annotate as annotate
 from .records.annotating import judge_records as judge_records

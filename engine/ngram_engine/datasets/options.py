@@ -55,7 +55,7 @@ TO = _text("to", "format", "Write as", "Write csv, tsv, jsonl or fasttext, not a
 
 WRITE_AS: Option[str | None] = Option(
     "to",
-    Choice(("csv", "tsv", "jsonl", "parquet", "xlsx", "text")),
+    Choice(("csv", "tsv", "jsonl", "json", "parquet", "xlsx", "text")),
     None,
     "Write as",
     "The format to write, where the output's name does not give it",

@@ -276,3 +276,16 @@ def test_a_nested_label_is_corrected_in_place(jsonl, read, tmp_path):
         {"id": 0, "gender": "x"},
         {"id": 1, "gender": "f"},
     ]
+
+
+def test_a_lone_record_may_hold_a_list_of_objects(through, jsonl):
+    records = [{"text": "one fish", "spans": [{"at": 1}, {"at": 2}]}]
+    assert through(jsonl("a.jsonl", records), "jsonl") == records
+
+
+@pytest.mark.parametrize("rows", [0, 60])
+def test_a_json_ending_gives_an_array(model, jsonl, tmp_path, tiny_batches, rows):
+    score_table(model, jsonl("a.jsonl", [{"text": "one\ntwo"}] * rows), tmp_path / "out.json")
+    assert [row["text"] for row in json.loads((tmp_path / "out.json").read_text())] == [
+        "one\ntwo"
+    ] * rows

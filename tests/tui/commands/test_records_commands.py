@@ -100,3 +100,15 @@ def test_sure_confidences_still_differ():
 def test_bad_usage_names_the_cause(cli, saved, arguments, cause):
     status, _, err = cli("score", "a.ngram", POSTS, *arguments)
     assert status == 2 and cause in err and not list(saved.glob("out*"))
+
+
+def test_keep_passes_on_lines_or_names_files(cli):
+    rows = [
+        row.split("\t")
+        for row in cli("predict", "c.classifier", HELD_OUT, "--per-line").out.splitlines()
+    ]
+    kept = cli("predict", "c.classifier", HELD_OUT, "--per-line", "--keep", rows[0][0]).out
+    assert kept.splitlines() == [text for label, _, text in rows if label == rows[0][0]]
+    label = cli("predict", "c.classifier", HELD_OUT).out.split("\t")[0]
+    out = cli("predict", "c.classifier", HELD_OUT, "--keep", label).out
+    assert out.startswith(f"file\tpredicted\tconfidence\n{HELD_OUT}\t{label}\t")

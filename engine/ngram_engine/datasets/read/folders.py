@@ -8,7 +8,7 @@ from pathlib import Path
 from ngram_engine.datasets.names import nfc, unescape
 from ngram_engine.datasets.read.pairs import read_pairs
 from ngram_engine.runtime.compression import split_compression
-from ngram_engine.runtime.errors import NgramError, blaming
+from ngram_engine.runtime.errors import blaming
 from ngram_engine.runtime.kinds import Kind, is_clutter, type_by_name
 from ngram_engine.text.files import list_files
 
@@ -51,17 +51,6 @@ def parts_read(data: str | Path) -> list[Path]:
     if is_dataset(data):
         return list(filter(None, (child(data, name) for name in ("train", "test", GOLD, NAMES))))
     return list(filter(Path.is_dir, entries(data)))
-
-
-def refuse_among_documents(output: str | Path, data: Path) -> None:
-    """Stop before a result is saved where the next run would read it as a document."""
-    if not has_folders(data):
-        return
-    read = [child(data, "train"), child(data, "test")] if is_dataset(data) else entries(data)
-    above = Path(output).resolve().parents
-    if any(folder and folder.resolve() in above for folder in read):
-        cause = "the next run would read this as a document."
-        raise NgramError(cause, "Save it outside the data's folders.", path=output)
 
 
 def recorded_names(side: Path) -> dict[str, str]:

@@ -58,13 +58,13 @@ def annotate(
     )
     format = to or format_by_name(output)
     if format is None and is_stream:
-        format = format_like(
-            files[0], table, filters=judge.filters and not per_line, is_stream=True
-        )
+        format = format_like(files[0], table, filters=False, is_stream=True)
     if format is None:
         raise unwritable(output)
     writer_of(format, output)
-    scratch = check_output(output, [*named, *files], writes=format if to else None)
+    scratch = check_output(
+        output, [*named, *files], writes=to if to != format_by_name(output) else None
+    )
     if not force and not is_stream:
         refuse_unless_results(output, judge.result_types)
     job = replace(job, reader=replace(reader, per_line=per_line or format == "text"))

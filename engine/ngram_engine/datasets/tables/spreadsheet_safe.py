@@ -20,7 +20,10 @@ _WORKING_FORMULA = re.compile(
 )
 # A table with exactly these headings is the product's own, so its apostrophes are undone.
 EXPORT_HEADER = ["split", "document", "label", "text"]
-_NEEDS_QUOTES = re.compile(r'[",;\t\r\n]|\A\s|\s\Z')
+_NEEDS_QUOTES = {
+    ",": re.compile(r'[",;\t\r\n]|\A\s|\s\Z'),
+    "\t": re.compile(r'["\t\r\n]|[,;]\s*[=@+-]'),  # tools such as `cut` know no quotes
+}
 
 
 def protect(cell: str) -> str:
@@ -39,8 +42,9 @@ def unprotect(cell: str) -> str:
 
 
 def csv_line(cells: Iterable[str], separator: str = ",") -> str:
-    """One row. Unlike `csv.writer` it quotes `;` and tabs, where some spreadsheets also split."""
-    quoted = ('"' + c.replace('"', '""') + '"' if _NEEDS_QUOTES.search(c) else c for c in cells)
+    """One row. Unlike `csv.writer`, it allows for spreadsheets that split at other marks too."""
+    needs_quotes = _NEEDS_QUOTES[separator].search
+    quoted = ['"' + c.replace('"', '""') + '"' if needs_quotes(c) else c for c in cells]
     return separator.join(quoted) + "\n"
 
 

@@ -3,10 +3,11 @@
 import sys
 from typing import TYPE_CHECKING, Any
 
-from ngram_engine import classify
+from ngram_engine import classify, datasets
 from ngram_engine.classify import KEEP, MIN_CONFIDENCE, PROBABILITIES, TOP
 from ngram_engine.datasets import WRITE_AS, TableOptions
 from ngram_engine.runtime import SCHEDULER
+from ngram_engine.text import list_files
 from ngram_tui.commands.output import note, progress_line, show, show_json, show_lines
 from ngram_tui.commands.records import report, writing_options
 from ngram_tui.usages.scoring import CLASSIFIER, EXPLAIN, INPUTS, PER_LINE, RECORDS_OUT
@@ -51,6 +52,8 @@ def predict(values: Values) -> None:
 def _write_rows(classifier: "Classifier", values: Values, output: str, job: dict[str, Any]) -> None:
     options = {option.name: values[option.name] for option in _FOR_ROWS}
     options |= writing_options(values, output) | job
+    if not (values[RECORDS_OUT] or options["to"]) and _only_filters_lines(values):
+        options["to"] = "text"
     account = classify.predict_table(classifier, values[INPUTS], output, **options)
     counts = account.totals.most_common()
     if report(account, values, filtered=bool(values[KEEP]), fields={"labels": dict(counts)}):
@@ -61,6 +64,14 @@ def _write_rows(classifier: "Classifier", values: Values, output: str, job: dict
             f"The commonest {len(rows)} of {len(counts):,} labels" if counts[len(rows) :] else ""
         )
         show(Grid([Column("Predicted"), Column("Rows", ","), Column("Share", ".1%")], rows, title))
+
+
+def _only_filters_lines(values: Values) -> bool:
+    """Such a command passes on the lines that it keeps, as `score --below` does."""
+    if not (values[KEEP] and values[PER_LINE]) or values[TOP] > 1 or values[PROBABILITIES]:
+        return False
+    table = values.of(TableOptions)
+    return not any(datasets.is_table(file, table) for file in list_files(values[INPUTS]))
 
 
 def _print_labels(classifier: "Classifier", values: Values, job: dict[str, Any]) -> None:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from ngram_engine.datasets.infer.headings import WEAK, meaning
 from ngram_engine.datasets.read.json.layouts import on_side, unpacked
 from ngram_engine.datasets.read.opened import OpenedInput
 from ngram_engine.text.files import MAX_LINE
@@ -20,8 +21,17 @@ def has_a_record_a_line(source: OpenedInput) -> bool:
     whole = [line for line in first_lines if line[0] in "{[" and _parse(line) is not BROKEN]
     if len(whole) > 1 and first_lines[0].strip() != "[":
         return True
+    if first_lines and _has_its_own_text(_parse(first_lines[0])):
+        return True
     is_document = re.match(r"\s*(?:\[\s*[\[{]|\{\s*\n)", source.start) or first_lines == whole
     return source.named_format == "jsonl" and not is_document
+
+
+def _has_its_own_text(value: Any) -> bool:
+    """Whether a lone object is a record, though it may also hold a list of objects."""
+    fields = value.items() if isinstance(value, dict) else ()
+    texts = (meaning(name) for name, inner in fields if isinstance(inner, str))
+    return any(found.role == "text" and found.rank < WEAK for found in texts)
 
 
 def parsed_lines(lines: list[tuple[int, str]]) -> list[Record]:

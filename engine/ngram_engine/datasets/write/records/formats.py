@@ -6,7 +6,7 @@ from functools import partial
 from typing import BinaryIO
 
 from ngram_engine.datasets.write.records import lines
-from ngram_engine.datasets.write.records.json_lines import write_json_lines
+from ngram_engine.datasets.write.records.json_lines import write_json_array, write_json_lines
 from ngram_engine.datasets.write.records.judged import Judged, RecordTarget
 from ngram_engine.runtime.compression import split_compression
 from ngram_engine.runtime.errors import NgramError
@@ -21,7 +21,7 @@ ENDINGS = {
     ".tab": "tsv",
     ".jsonl": "jsonl",
     ".ndjson": "jsonl",
-    ".json": "jsonl",
+    ".json": "json",
     ".parquet": "parquet",
     ".pq": "parquet",
     ".xlsx": "xlsx",
@@ -30,14 +30,14 @@ ENDINGS = {
 
 
 def format_by_name(path: str) -> str | None:
-    """`.json` counts only under a compression, as in crawls' `00001.json.gz` shards of lines."""
+    """Under a compression `.json` means lines, as in a crawl's `00001.json.gz`."""
     stem, compression = split_compression(path.lower())
     found = next((format for ending, format in ENDINGS.items() if stem.endswith(ending)), None)
-    return None if stem.endswith(".json") and not compression else found
+    return "jsonl" if found == "json" and compression else found
 
 
 def unwritable(path: str) -> NgramError:
-    template = "End it with .csv, .tsv, .jsonl, .parquet, .xlsx or .txt, or give {}."
+    template = "End it with .csv, .tsv, .jsonl, .parquet or .xlsx, or / for a folder; or give {}."
     cause = "this name does not say which format to write."
     return NgramError(cause, Phrase(template, Setting("to")), path=path)
 
@@ -61,7 +61,7 @@ def writer_of(format: str, path: str) -> Writer:
         return write_parquet
     if format in ("csv", "tsv"):
         return partial(lines.write_delimited, "," if format == "csv" else "\t")
-    return lines.write_texts if format == "text" else write_json_lines
+    return {"text": lines.write_texts, "json": write_json_array}.get(format, write_json_lines)
 
 
 def write_records(batches: Iterable[Judged], format: str, target: RecordTarget) -> None:

@@ -1,4 +1,4 @@
-"""Records as JSON Lines. One that had a line of its own is copied as far as its last brace."""
+"""Records as JSON. One that had a line of its own is copied as far as its last brace."""
 
 from collections.abc import Collection, Iterable, Iterator
 from itertools import repeat
@@ -12,6 +12,25 @@ from ngram_engine.datasets.write.records.lines import write_to
 
 
 def write_json_lines(batches: Iterable[Judged], file: BinaryIO, target: RecordTarget) -> None:
+    for block in _blocks(batches, target):
+        _write(file, block)
+
+
+def write_json_array(batches: Iterable[Judged], file: BinaryIO, target: RecordTarget) -> None:
+    file.write(b"[")
+    for number, block in enumerate(_blocks(batches, target)):
+        _write(file, (b",\n" if number else b"\n") + block[:-1].replace(b"\n", b",\n"))
+    file.write(b"\n]\n")
+
+
+def _write(file: BinaryIO, block: bytes) -> None:
+    if file.isatty():
+        write_to(file, block.decode(errors="replace"))
+    else:
+        file.write(block)
+
+
+def _blocks(batches: Iterable[Judged], target: RecordTarget) -> Iterator[bytes]:
     names: dict[str, str] | None = None
     for records, results in batches:
         if not records.texts:
@@ -20,13 +39,9 @@ def write_json_lines(batches: Iterable[Judged], file: BinaryIO, target: RecordTa
         names = free_names(target, _keys(content)) if names is None else names
         if isinstance(content, JsonLines) and content.keys.isdisjoint(names.values()):
             starts = [line.rstrip()[:-1] for line in content.lines]
-            block = b"".join(map(_template(names).__mod__, zip(starts, *columns, strict=True)))
+            yield b"".join(map(_template(names).__mod__, zip(starts, *columns, strict=True)))
         else:
-            block = b"".join(_one_by_one(_as_objects(content), columns, names, target))
-        if file.isatty():
-            write_to(file, block.decode(errors="replace"))
-        else:
-            file.write(block)
+            yield b"".join(_one_by_one(_as_objects(content), columns, names, target))
 
 
 def _as_objects(content: Content) -> JsonObjects:

@@ -1,6 +1,8 @@
 """Records as an Excel workbook, in which text is always text."""
 
 import math
+import os
+import shutil
 from collections.abc import Iterable
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
@@ -55,8 +57,9 @@ def write_xlsx(batches: Iterable[Judged], file: BinaryIO, target: RecordTarget) 
         waiting(map(checked, batches), target) as (keys, parts),
         TemporaryDirectory(dir=target.scratch) as scratch,
     ):
+        path = os.path.join(scratch, "book.xlsx")  # a ZIP archive is not written in order
         book = xlsxwriter.Workbook(
-            file, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
+            path, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
         )
         sheet = _Sheet(book)
         sheet.append([*map(heading_of, keys), *free_names(target, keys).values()])
@@ -67,6 +70,8 @@ def write_xlsx(batches: Iterable[Judged], file: BinaryIO, target: RecordTarget) 
             book.close()
         except xlsxwriter.exceptions.FileCreateError as error:
             raise error.args[0] from None
+        with open(path, "rb") as finished:
+            shutil.copyfileobj(finished, file)
 
 
 def _for_a_sheet(value: Any) -> Any:

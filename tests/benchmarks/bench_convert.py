@@ -19,6 +19,15 @@ READERS = {
     ".tsv": f"import csv, sys\nfor _ in csv.reader({_LINES}, delimiter='\\t'): pass",
     ".jsonl": f"import json, sys\nfor line in {_LINES}: json.loads(line)",
 }
+FILE_LOOP = """
+import csv, os, sys
+for label in ("female", "male"):
+    os.mkdir(f"{sys.argv[2]}/{label}")
+with open(sys.argv[1], encoding="utf-8", newline="") as rows:
+    for number, row in enumerate(csv.DictReader(rows)):
+        with open(f"{sys.argv[2]}/{row['label']}/{number}.txt", "w", encoding="utf-8") as file:
+            file.write(row["text"] + "\\n")
+"""
 CYRILLIC = str.maketrans("abcdefghijklmnopqrstuvwxyz", "абцдефгхийклмнопярстувшжыз")
 
 
@@ -77,6 +86,17 @@ def compare(title, path, repeat, outputs):
     ]
 
 
+def a_file_for_each_row(outputs, rows=200_000):
+    path = posts("few.csv", rows=rows)
+    ours = measure(NGRAM_TUI, "convert", path, "-o", mkdtemp(dir=outputs), repeat=1)
+    peer = measure(sys.executable, "-c", FILE_LOOP, path, mkdtemp(dir=outputs), repeat=1)
+    return (
+        f"Without `--group`, each row is a file, and the file system sets the pace: {rows:,} rows "
+        f"take {ours.seconds:.1f} s, and a bare loop that writes a file for each row, with no "
+        f"split or checks, takes {peer.seconds:.1f} s."
+    )
+
+
 def run():
     FOLDER.mkdir(parents=True, exist_ok=True)
     large = posts("long.csv", length=160)
@@ -93,6 +113,7 @@ def run():
     # Outputs go only at the end: making files is slower just after many were deleted.
     with TemporaryDirectory(dir=FOLDER) as outputs:
         rows = [compare(*case, outputs) for case in inputs]
+        ungrouped = a_file_for_each_row(outputs)
     preview = measure(NGRAM_TUI, "convert", large, "--preview")
     headings = ["Input", "Rows", "Size", "`convert`", "Only reading", "Ratio", "Peak memory"]
     return (
@@ -101,5 +122,5 @@ def run():
         "order, beside a loop over `csv.reader` or `json.loads` that keeps nothing. Whole "
         "processes; the median of three runs, or one run for the last three rows. The posts are "
         "runs of words from Python's documentation. `convert --preview` takes "
-        f"{preview.seconds:.2f} s on the {large.stat().st_size / 1e9:.1f} GB file."
+        f"{preview.seconds:.2f} s on the {large.stat().st_size / 1e9:.1f} GB file.\n\n{ungrouped}"
     )

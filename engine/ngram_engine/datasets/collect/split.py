@@ -9,6 +9,7 @@ from ngram_engine.datasets.options import TEST_FRACTION
 from ngram_engine.runtime.progress import Progress, Step, silent
 
 Split = tuple[list[int], list[int]]
+_ASCII_SPACES = bytes(code for code in range(128) if chr(code).isspace())
 _STRIDE = 1 << 16  # items between chances to cancel
 
 
@@ -70,6 +71,8 @@ def stratified_split(
 
 def copy_key(text: str) -> str:
     """What the copies of a text share, whatever their case and spacing."""
+    if text.isascii():  # the same, three times sooner
+        return text.encode().translate(None, _ASCII_SPACES).lower().decode()
     return "".join(normalize("NFKC", text).casefold().split())
 
 

@@ -42,7 +42,7 @@ def test_no_color_sends_no_colours_and_marks_findings_all_the_same(write):
         assert not cells[line.index("and")].underscore
         assert not re.search(rb"\x1b\[(\d+;)*([349][0-8]|10\d)[;m]", terminal.output)
         terminal.send("\x06")
-        terminal.wait_for("A text or Markdown file")
+        terminal.wait_for("to check")
         terminal.send(ESC)
         terminal.wait_for("a accept")
         terminal.send(CTRL_Q)

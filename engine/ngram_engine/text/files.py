@@ -27,6 +27,7 @@ _UTF16_LETTERS = re.compile(rb"\0?(?:[\t-~]\0){3}")
 _NAME_IT = Phrase(
     "Name its encoding with {}, such as latin-1, cp1252 or utf-16.", Setting("encoding")
 )
+_peeked: dict[str, io.BufferedReader] = {}  # pipes that were looked into, and are yet to be read
 
 
 class _Listed(list[str]):
@@ -81,12 +82,27 @@ def plain_size(files: Iterable[StrPath]) -> int | None:
     return total
 
 
+def first_bytes(path: StrPath, size: int) -> bytes:
+    """A file's start. Of a stream, what has arrived so far, which is still there to be read."""
+    name = str(path)
+    if name != "-" and os.path.isfile(name):
+        with open_bytes(name) as file:
+            return file.read(size)
+    if name != "-" and Path(name).is_fifo() and not is_compressed(name) and name not in _peeked:
+        with blaming(name):
+            _peeked[name] = open(name, "rb")  # noqa: SIM115  (`open_bytes` closes it)
+    stream = getattr(sys.stdin, "buffer", None) if name == "-" else _peeked.get(name)
+    with blaming(name):
+        return stream.peek(size)[:size] if isinstance(stream, io.BufferedReader) else b""
+
+
 @contextmanager
 def open_bytes(path: StrPath) -> Iterator[BinaryIO]:
     """Open a file for reading, through its decompressor if it has one. `-` is standard input."""
     with blaming(path), ExitStack() as stack:
         if str(path) != "-":
-            file: BinaryIO = stack.enter_context(open(path, "rb"))
+            opened = _peeked.pop(str(path), None) or open(path, "rb")  # noqa: SIM115
+            file: BinaryIO = stack.enter_context(opened)
         elif sys.stdin is None:
             raise OSError(errno.EBADF, "Closed")
         else:

@@ -27,6 +27,7 @@ def zipped(*members, content="x"):
         ("notes.MD.gz", gzip.compress(b"# Title"), Kind.MARKUP, "markdown"),
         ("page", "<!DOCTYPE html><p>Hello", Kind.MARKUP, "html"),
         ("tool.py", "x = 1", Kind.SOURCE, "python"),
+        ("plot.R", "x <- 1", Kind.SOURCE, "splus"),
         ("tool", "#!/usr/bin/env python3\n", Kind.SOURCE, "python"),
         ("CMakeLists.txt", "project(x)", Kind.SOURCE, "cmake"),
         ("tokens.txt", "<s>\r\na\r\n</s>\r\n", Kind.TOKEN_STREAM, "tokens"),

@@ -10,7 +10,7 @@ import pytest
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
 def test_a_signal_leaves_the_old_file_and_no_draft(name, write, tmp_path):
-    output, ending = write("tokens.txt", "old"), signal.Signals[name]
+    output, ending = write("tokens.txt", "<s>\nold\n</s>\n"), signal.Signals[name]
     with subprocess.Popen(
         [sys.executable, "-m", "ngram_tui", "tokenize", "-", "-o", output],
         stdin=subprocess.PIPE,

@@ -8,6 +8,15 @@ from ngram_engine.runtime.compression import split_compression
 from ngram_engine.runtime.kinds.types import TYPES, FileType, Kind
 
 _BY_ENDING = {ending: known for known in TYPES.values() for ending in known.endings.split()}
+# Endings that several languages claim, and the one that people usually mean.
+_USUAL_LEXERS = {
+    ".cls": "tex",
+    ".fs": "fsharp",
+    ".pl": "perl",
+    ".r": "splus",
+    ".sql": "sql",
+    ".t": "perl",
+}
 _CLUTTER = {"thumbs.db", "desktop.ini", "__macosx"}
 
 
@@ -41,9 +50,10 @@ def _source_patterns() -> frozenset[str]:
 
 @cache
 def _source_type(name: str) -> FileType:
-    from pygments.lexers import find_lexer_class_for_filename
+    from pygments.lexers import find_lexer_class_by_name, find_lexer_class_for_filename
 
-    lexer = find_lexer_class_for_filename(name)
+    usual = _USUAL_LEXERS.get(os.path.splitext(name)[1])
+    lexer = find_lexer_class_by_name(usual) if usual else find_lexer_class_for_filename(name)
     if not lexer or not lexer.aliases:
         return TYPES["text"]
     return FileType(Kind.SOURCE, lexer.aliases[0], f"{lexer.name} source code")

@@ -6,11 +6,13 @@ import time
 
 import pytest
 
+OLD = "<s>\nold\n</s>\n"
+
 
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
 def test_a_signal_leaves_the_old_file_and_no_draft(name, write, tmp_path):
-    output, ending = write("tokens.txt", "<s>\nold\n</s>\n"), signal.Signals[name]
+    output, ending = write("tokens.txt", OLD), signal.Signals[name]
     with subprocess.Popen(
         [sys.executable, "-m", "ngram_tui", "tokenize", "-", "-o", output],
         stdin=subprocess.PIPE,
@@ -20,7 +22,7 @@ def test_a_signal_leaves_the_old_file_and_no_draft(name, write, tmp_path):
             time.sleep(0.01)
         process.send_signal(ending)
         assert process.wait(60) == 130
-    assert (os.listdir(tmp_path), output.read_text()) == (["tokens.txt"], "old")
+    assert (os.listdir(tmp_path), output.read_text()) == (["tokens.txt"], OLD)
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")

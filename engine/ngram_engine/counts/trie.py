@@ -143,13 +143,11 @@ class Trie:
 
     def select(self, kept: list[NDArray[np.bool_]]) -> "Trie":
         """The trie of the nodes that are `kept`, by level. Their parts must be kept too."""
-        levels, numbers_below = self.levels[:1], bounds_of(kept[0])
+        levels, numbers_below = self.levels[:1], bounds_of(kept[0]).astype(np.uint32)
         for level, which, parents in zip(self.levels[1:], kept[1:], kept, strict=False):
             numbers = bounds_of(which).astype(np.uint32)
             offsets = numbers.take(level.offsets[np.append(parents, True)])
-            levels.append(
-                Level(offsets, numbers_below.take(level.suffixes[which]).astype(np.uint32))
-            )
+            levels.append(Level(offsets, numbers_below.take(level.suffixes[which])))
             numbers_below = numbers
         return Trie(levels)
 

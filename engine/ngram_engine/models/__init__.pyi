@@ -38,12 +38,16 @@ from .querying.records import total_score as total_score
 from .querying.scores import DocumentScores as DocumentScores
 from .querying.scores import LineScores as LineScores
 from .querying.scores import Score as Score
+from .querying.scoring import hold as hold
 from .querying.scoring import score as score
 from .querying.scoring import score_documents as score_documents
 from .querying.scoring import score_lines as score_lines
 from .querying.scoring import score_sentences as score_sentences
 from .querying.scoring import sum_between as sum_between
 from .querying.unknown_words import with_notes as with_notes
+from .reading import ReadingOptions as ReadingOptions
+from .reading import corpus_files as corpus_files
+from .reading import held_out_table as held_out_table
 from .reports.comparison import Comparison as Comparison
 from .reports.comparison import compare as compare
 from .reports.count_tables import FREQUENCIES as FREQUENCIES
@@ -52,6 +56,7 @@ from .reports.count_tables import NGRAMS as NGRAMS
 from .reports.count_tables import corpus_statistics as corpus_statistics
 from .reports.count_tables import statistics_of as statistics_of
 from .reports.token_stream import write_token_stream as write_token_stream
+from .reshaping.mixing import check_mixing as check_mixing
 from .reshaping.mixing import mix as mix
 from .reshaping.shrinking import SizePoint as SizePoint
 from .reshaping.shrinking import shrink as shrink

@@ -26,6 +26,9 @@ class Sentences:
 
     lines: str | Iterable[str | Iterable[str]]
 
+    def pieces(self) -> Iterable[Passage]:
+        return map(Passage, self.texts())
+
     def texts(self) -> Iterator[str]:
         for number, line in enumerate([self.lines] if isinstance(self.lines, str) else self.lines):
             try:
@@ -33,6 +36,17 @@ class Sentences:
             except TypeError:
                 raise _not_text(number, line) from None
             yield text
+
+
+class Held(Sentences):
+    """Files that were read into memory, which may have been token streams."""
+
+    def __init__(self, passages: list[Passage]) -> None:
+        super().__init__(tuple(passage.text for passage in passages))
+        self.passages = passages
+
+    def pieces(self) -> Iterable[Passage]:
+        return self.passages
 
 
 Source = Paths | Sentences
@@ -56,14 +70,18 @@ def _not_text(number: int, value: object) -> NgramError:
 def read_passages(
     source: Source, encoding: str = "utf-8", progress: Progress = silent, stage: str = "Reading"
 ) -> Iterator[Passage]:
-    """Stream a source. Small files are joined, and each passage ends with a line end."""
-    pieces: Iterator[Passage]
+    """Stream a source of plain text."""
     if isinstance(source, Sentences):
-        pieces, total = map(Passage, source.texts()), None
-    else:
-        found = list_files(source)
-        pieces = (piece for file in found for piece in file_passages(file, encoding))
-        total = plain_size(found)
+        return evened(source.pieces(), None, progress, stage)
+    found = list_files(source)
+    pieces = (piece for file in found for piece in file_passages(file, encoding))
+    return evened(pieces, plain_size(found), progress, stage)
+
+
+def evened(
+    pieces: Iterable[Passage], total: int | None, progress: Progress, stage: str
+) -> Iterator[Passage]:
+    """Join small pieces. Each passage ends with a line end."""
     done = 0
     for stream, group in groupby(pieces, attrgetter("stream")):
         for texts in batches((piece.text for piece in group), files.BLOCK_BYTES // 4):

@@ -1,5 +1,7 @@
 """The most tokens that one model can be trained on, and refusing more before reading them."""
 
+from collections.abc import Callable
+
 from ngram_engine.runtime.errors import NgramError, blaming
 from ngram_engine.runtime.kinds import is_token_stream
 from ngram_engine.text.files import plain_size, read_chunks
@@ -17,8 +19,10 @@ def check_tokens(tokens: int) -> None:
         raise NgramError(cause, "Train on a part of it.", setting="corpus")
 
 
-def check_files(files: list[str], tokenizer: Tokenizer, encoding: str) -> None:
-    """Judge plain files by evenly spaced samples. A stream's length is known only by reading it."""
+def check_files(
+    files: list[str], tokenizer: Tokenizer, encoding: str, is_table: Callable[[str], bool]
+) -> None:
+    """Judge plain files by evenly spaced samples. Streams and tables have to be read."""
     sizes = [plain_size([file]) or 0 for file in files]
     if 3 * sum(sizes) // 2 <= MAX_TOKENS:  # no text is denser than `a` on every line
         return
@@ -26,7 +30,8 @@ def check_files(files: list[str], tokenizer: Tokenizer, encoding: str) -> None:
     start, estimate = 0, 0.0
     for file, size in zip(files, sizes, strict=True):
         for offset in range(-start % step, size, step):
-            estimate += step * _density(file, offset, tokenizer, encoding)
+            if not is_table(file):
+                estimate += step * _density(file, offset, tokenizer, encoding)
         start += size
     check_tokens(int(estimate / _MARGIN))
 

@@ -1,3 +1,5 @@
+import csv
+import json
 import os
 import subprocess
 import sys
@@ -6,6 +8,7 @@ import pexpect
 import pytest
 
 from ngram_data import SAMPLES
+from ngram_engine import load_model, train
 
 COMMAND = [sys.executable, "-m", "ngram_tui"]
 
@@ -103,6 +106,13 @@ def test_tokenize_then_stats(cli, tmp_path):
         ("train . -o out", "read as an input next time"),
         ("stats . --out out", "read as an input next time"),
         ("train text -o out --memory 20M", "at least 100M"),
+        ("mix fish.ngram fish.ngram -o out", "--tune or --weights"),
+        ("mix fish.ngram fish.ngram --weights 1 -o out", "do not suit 2 models"),
+        ("mix fish.ngram fish.ngram --tune empty -o out", "no text"),
+        ("mix fish.ngram --weights 1 -o fish.ngram", "also an input"),
+        ("shrink fish.ngram -o out", "--ngrams or --size"),
+        ("shrink fish.ngram --size 1M -o out.arpa", "only a plain model file"),
+        ("shrink fish.ngram --ngrams 9 -o text", "--force"),
         ("stats text --cutoff 0", "--cutoff takes"),
     ],
 )
@@ -210,3 +220,63 @@ def test_a_pattern_that_the_shell_left_alone_is_expanded(cli, write, tmp_path):
         write(name, name.strip("[").partition(".")[0].strip("]"))
     assert cli("tokenize", tmp_path / "?.txt").out.split()[1::3] == ["a", "b"]
     assert cli("tokenize", tmp_path / "[ab].txt").out.split()[1::3] == ["ab"]
+
+
+ROWS = ["Red fish, blue fish.", "", 'One "fish".\nTwo fish swim by the old red boat.']
+
+
+@pytest.fixture(params=["t.csv", "t.jsonl", "no-ending", "shards"])
+def table(request, write, tmp_path):
+    records = [{"id": number, "text": text} for number, text in enumerate(ROWS)]
+    if request.param == "t.csv":
+        with (tmp_path / "t.csv").open("w", newline="") as file:
+            csv.writer(file).writerows([records[0], *(record.values() for record in records)])
+    elif request.param == "shards":
+        write("shards/README.md", "About these shards")
+        for record in records:
+            write(f"shards/{record['id']}.jsonl", json.dumps(record))
+    else:
+        write(request.param, "".join(json.dumps(record) + "\n" for record in records))
+    return tmp_path / request.param
+
+
+def test_a_table_is_read_as_its_text(cli, write, table, tmp_path):
+    text, out = write("plain.txt", "\n".join(ROWS)), tmp_path / "m.ngram"
+    for command in (
+        lambda source: ("train", source, "-o", out, "--json"),
+        lambda source: ("score", out, source, "--json"),
+        lambda source: ("score", out, source, "--per-token"),
+        lambda source: ("stats", source, "--json"),
+        lambda source: ("tokenize", source),
+        lambda source: ("compare", source, "--test", source, "--json"),
+        lambda source: ("mix", out, out, "--tune", source, "-o", tmp_path / "x.ngram", "--json"),
+    ):
+        found = cli(*command(table))
+        assert (found.status, found.out) == (0, cli(*command(text)).out)
+        assert "text" in found.err  # the column that was chosen
+
+
+def test_a_tables_options_and_bad_rows(cli, write):
+    rows = '{"a": "one two", "b": "three"}\n{"a": "cut\n{"a": "x", "b": "four"}\n'
+    path = write("t.jsonl", rows)
+    status, out, err = cli("tokenize", path, "--text", "b")
+    assert (status, out.split()[1::3]) == (0, ["three", "four"])
+    assert "t.jsonl, line 2" in err
+    assert "{" in cli("tokenize", path, "--format", "text").out
+    assert cli("compare", path, "--text", "a", "--test", write("plain.txt", "one two")).status == 0
+    with pytest.warns(UserWarning, match="line 2"):
+        train(path)
+
+
+def test_mix_and_shrink(cli, model, tmp_path):
+    other, mixed, small = (tmp_path / name for name in ("o.arpa", "mixed.ngram", "small.ngram"))
+    held_out = SAMPLES / "heldout.txt"
+    cli("train", SAMPLES / "corpus.txt", "-o", other, "-n", 4)
+    tuned = cli("mix", model, other, "--tune", held_out, "-o", mixed, "--json").json
+    assert tuned["perplexity"] == cli("score", mixed, held_out, "--json").json["perplexity"]
+    assert sum(tuned["weights"]) == pytest.approx(1)
+    assert "0.750" in cli("mix", model, other, "--weights", "1,3", "-o", mixed).out
+    assert cli("shrink", mixed, "--ngrams", 2000, "-o", small, "--json").json["ngrams"] == 2000
+    packed = cli("shrink", mixed, "--size", "12K", "-o", small, "--json").json
+    assert packed["bytes"] == small.stat().st_size <= 12 * 1024
+    assert packed["ngrams"] == sum(load_model(small).ngrams)

@@ -7,6 +7,7 @@ import pytest
 import ngram_engine
 from ngram_data import SAMPLES
 from ngram_engine import Sentences, Step, load_model, score, train
+from ngram_engine.models import mix
 from tests.app_driver import using
 
 
@@ -144,3 +145,44 @@ async def test_the_command_line_repeats_the_sampled_sentences(cli):
         lines = user.tab.command_lines
     *_, generated = (cli(*shlex.split(line)[1:], "--json").json for line in lines)
     assert generated["sentences"] == shown
+
+
+async def test_a_model_is_mixed_and_shrunk_as_the_commands_would(cli, tmp_path):
+    other = train(SAMPLES / "heldout.txt", 2)
+    ngram_engine.save_model(other, tmp_path / "other.ngram")
+    mixed = mix([train(SAMPLES / "corpus.txt"), other], tune=SAMPLES / "heldout.txt")
+    lines = []
+    async with using() as user:
+        await user.run()
+        await user.view("Mix")
+        await user.type("other.ngram")
+        await user.run("enter")
+        perplexity = score(mixed, SAMPLES / "heldout.txt").perplexity
+        await user.sees(f"{mixed.mixture_weights[1]:.3f}", f"{perplexity:.2f}")
+        await user.save("The mixture", "tab-mixed.ngram")
+        lines += user.tab.command_lines
+        await user.view("Shrink")
+        await user.run("enter")
+        await user.press("left", "left")
+        await user.sees("◉", "Perplexity against file size")
+        await user.save("shrunk to", "tab-small.ngram")
+        lines += user.tab.command_lines
+    assert [cli(*shlex.split(line)[1:]).status for line in lines] == [0] * 6
+    (small,) = tmp_path.glob("corpus-*K.ngram")
+    assert small.read_bytes() == (tmp_path / "tab-small.ngram").read_bytes()
+    assert (tmp_path / "corpus-mixed.ngram").read_bytes() == (
+        tmp_path / "tab-mixed.ngram"
+    ).read_bytes()
+
+
+async def test_a_table_is_a_corpus(cli, write):
+    write("t.csv", "title,body\nA b,c d e\nF,g h\n")
+    write("test.txt", "a b\n")
+    async with using() as user:
+        await user.fill("corpus", "t.csv")
+        await user.fill("test", "test.txt")
+        await user.fill("text", "title")
+        await user.run()
+        await user.sees("3 tokens", "perplexity")
+        lines = user.tab.command_lines
+    assert [cli(*shlex.split(line)[1:]).status for line in lines] == [0] * 3

@@ -13,6 +13,7 @@ from ngram_engine.models.estimating.estimation import estimate
 from ngram_engine.models.estimating.pruning import prune
 from ngram_engine.models.model.language_model import LanguageModel, Training
 from ngram_engine.models.options import SMOOTHING, CountingOptions, Smoothing
+from ngram_engine.models.reading import ReadingOptions, TextReader
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.options import with_defaults
 from ngram_engine.runtime.parallel import using_threads
@@ -20,13 +21,16 @@ from ngram_engine.runtime.progress import Progress, Step, silent
 from ngram_engine.runtime.wording import Phrase, Setting
 from ngram_engine.runtime.workspace import IN_MEMORY, Workspace
 from ngram_engine.text.corpus import encode_corpus, keep_words, read_vocabulary
-from ngram_engine.text.files import list_files
-from ngram_engine.text.passages import Sentences, Source, no_text, read_passages
+from ngram_engine.text.passages import Sentences, Source, no_text
 from ngram_engine.text.token_limit import check_files
 from ngram_engine.text.tokenizer import Tokenizer
 from ngram_engine.text.vocabulary import EOS, Vocabulary
 
 _COMMONEST = 500  # n-grams of each order that a model keeps for browsing
+
+
+class CorpusOptions(CountingOptions, ReadingOptions):
+    """How a corpus is read and counted."""
 
 
 @dataclass(frozen=True)
@@ -74,27 +78,29 @@ class CountedCorpus:
 
 
 def count_corpus(
-    corpus: Source, order: int, *, progress: Progress = silent, **options: Unpack[CountingOptions]
+    corpus: Source, order: int, *, progress: Progress = silent, **options: Unpack[CorpusOptions]
 ) -> CountedCorpus:
     ORDER.check(order)
-    options = with_defaults(CountingOptions, options)
-    tokenizer = Tokenizer(options["tokenizer"], options["unit"])
-    min_counts = _by_order(np.ravel(options["min_count"]).tolist(), order)
-    encoding, most = options["encoding"], options["max_vocab"]
+    table, report = options.pop("table", None), options.pop("report", None)
+    counting = with_defaults(CountingOptions, options)
+    reader = TextReader(counting["encoding"], table, report)
+    tokenizer = Tokenizer(counting["tokenizer"], counting["unit"])
+    min_counts = _by_order(np.ravel(counting["min_count"]).tolist(), order)
+    most = counting["max_vocab"]
     limited, fixed = min_counts[0] > 1 or most is not None, None
-    if word_list := options["vocab"]:
+    if word_list := counting["vocab"]:
         if limited:
             raise NgramError(
                 Phrase("{} fixes the words.", Setting("vocab")),
                 Phrase("Drop {}, and start {} with 1.", Setting("max_vocab"), Setting("min_count")),
                 setting="vocab",
             )
-        fixed = read_vocabulary(word_list, tokenizer, encoding)
-    workspace = Workspace.within(options["memory"], options["temp_dir"])
-    source = corpus if isinstance(corpus, Sentences) else list_files(corpus)
+        fixed = read_vocabulary(word_list, tokenizer, reader.encoding)
+    workspace = Workspace.within(counting["memory"], counting["temp_dir"])
+    source = corpus if isinstance(corpus, Sentences) else reader.files(corpus)
     if not isinstance(source, Sentences):
-        check_files(source, tokenizer, encoding)
-    passages = read_passages(source, encoding, progress)
+        check_files(source, tokenizer, reader.encoding, reader.is_table)
+    passages = reader.passages(source, progress)
     with using_threads(workspace.threads):
         encoded = encode_corpus(passages, tokenizer, fixed, workspace, progress)
         if not len(encoded.ids):
@@ -124,7 +130,7 @@ def train(
     smoothing: str | Smoothing = SMOOTHING.default,
     *,
     progress: Progress = silent,
-    **options: Unpack[CountingOptions],
+    **options: Unpack[CorpusOptions],
 ) -> LanguageModel:
     """Train on files, folders, `-` for standard input, or `Sentences` in memory."""
     smoothing = Smoothing.of(smoothing)

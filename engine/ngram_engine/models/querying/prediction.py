@@ -3,19 +3,20 @@
 from collections.abc import Iterator
 from functools import cached_property, partial
 from itertools import chain
-from typing import NamedTuple
+from typing import NamedTuple, Unpack
 
 import numpy as np
 
 from ngram_engine.models.model.language_model import LanguageModel
 from ngram_engine.models.model.scorer import ShortScorer
 from ngram_engine.models.querying.scores import BITS_PER_DIGIT
+from ngram_engine.models.reading import ReadingOptions, TextReader
 from ngram_engine.runtime.arrays import F64, U32
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.parallel import Workers, map_parts
 from ngram_engine.runtime.progress import Progress, silent
 from ngram_engine.runtime.wording import Phrase, Setting
-from ngram_engine.text.passages import Passage, Source, check_texts, read_passages
+from ngram_engine.text.passages import Passage, Source, check_texts
 from ngram_engine.text.short_text import SHORT, spell_out
 from ngram_engine.text.tokenizer import SPACE_TOKEN
 from ngram_engine.text.vocabulary import BOS, MISSING, RESERVED, UNK
@@ -93,12 +94,12 @@ def score_tokens(
     model: LanguageModel,
     text: Source,
     *,
-    encoding: str = "utf-8",
     workers: Workers | None = None,
     progress: Progress = silent,
+    **reading: Unpack[ReadingOptions],
 ) -> Iterator[TokenScore]:
     """`surprisal` of files and folders, streamed."""
-    passages = read_passages(text, encoding, progress, "Scoring")
+    passages = TextReader(**reading).passages(text, progress, "Scoring")
     return chain.from_iterable(map_parts(partial(_surprisal, model), passages, workers))
 
 

@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import pairwise
+from typing import Unpack
 
 import numpy as np
 
 from ngram_engine.models.model.language_model import LanguageModel
 from ngram_engine.models.querying.scores import DocumentScores, LineScores, Score
 from ngram_engine.models.querying.unknown_words import with_notes
+from ngram_engine.models.reading import ReadingOptions, TextReader
 from ngram_engine.runtime.arrays import F64, I64, U32
 from ngram_engine.runtime.parallel import Workers, map_parts, map_ranges, ranges
 from ngram_engine.runtime.progress import Progress, silent
@@ -17,12 +19,12 @@ from ngram_engine.runtime.workspace import Workspace
 from ngram_engine.text.corpus import encode_corpus
 from ngram_engine.text.files import split_lines
 from ngram_engine.text.passages import (
+    Held,
     Passage,
     Sentences,
     Source,
     check_texts,
     no_text,
-    read_passages,
 )
 from ngram_engine.text.short_text import SHORT, spell_out
 from ngram_engine.text.tokenizer import Tokenizer
@@ -36,16 +38,16 @@ def score(
     model: LanguageModel,
     text: Source,
     *,
-    encoding: str = "utf-8",
     workers: Workers | None = None,
     progress: Progress = silent,
+    **reading: Unpack[ReadingOptions],
 ) -> Score:
     """Score files, folders, `-` for standard input, or `Sentences` in memory."""
     if isinstance(text, Sentences) and (sentence := _lone_short_text(text)):
         total = Score(*model.short_scorer.totals(spell_out(model.tokenizer, sentence))[:4])
         if total.tokens > 1:  # it is not blank
             return with_notes(total, model)
-    passages = read_passages(text, encoding, progress, "Scoring")
+    passages = TextReader(**reading).passages(text, progress, "Scoring")
     total = sum(map_parts(partial(_score_passage, model), passages, workers), Score())
     if not total.tokens:
         raise no_text(text)
@@ -56,12 +58,12 @@ def score_lines(
     model: LanguageModel,
     text: Source,
     *,
-    encoding: str = "utf-8",
     workers: Workers | None = None,
     progress: Progress = silent,
+    **reading: Unpack[ReadingOptions],
 ) -> Iterator[LineScores]:
     """Stream every line's score, in batches. A token stream's sentences count as its lines."""
-    passages = read_passages(text, encoding, progress, "Scoring")
+    passages = TextReader(**reading).passages(text, progress, "Scoring")
     return map_parts(partial(_score_passage_lines, model), passages, workers)
 
 
@@ -91,12 +93,23 @@ def score_sentences(model: LanguageModel, sentences: Iterable[str]) -> F64:
     return scores
 
 
+def hold(text: Source, *, progress: Progress = silent, **reading: Unpack[ReadingOptions]) -> Held:
+    """Read a text into memory, to use it several times. A pipe can be read only once."""
+    held = Held(list(TextReader(**reading).passages(text, progress)))
+    if not any(passage.text.strip() for passage in held.passages):
+        raise no_text(text)
+    return held
+
+
 def encode_text(
-    text: Source, tokenizer: Tokenizer, vocabulary: Vocabulary, encoding: str, progress: Progress
+    text: Source,
+    tokenizer: Tokenizer,
+    vocabulary: Vocabulary,
+    reader: TextReader,
+    progress: Progress,
 ) -> U32:
     """Held-out text as ids, to be scored by several models."""
-    passages = read_passages(text, encoding, progress)
-    ids = encode_corpus(passages, tokenizer, vocabulary, Workspace()).ids
+    ids = encode_corpus(reader.passages(text, progress), tokenizer, vocabulary, Workspace()).ids
     if not len(ids):
         raise no_text(text)
     return ids

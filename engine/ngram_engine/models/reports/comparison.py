@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Unpack
 
 from ngram_engine.counts.options import ORDER
-from ngram_engine.models.estimating.training import count_corpus
-from ngram_engine.models.options import ORDERS, SMOOTHERS, CountingOptions, Smoothing
+from ngram_engine.models.estimating.training import CorpusOptions, count_corpus
+from ngram_engine.models.options import ORDERS, SMOOTHERS, Smoothing
 from ngram_engine.models.querying.scores import Score
 from ngram_engine.models.querying.scoring import encode_text, score_encoded
+from ngram_engine.models.reading import TextReader, held_out_table
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.progress import Progress, silent
 from ngram_engine.text.files import list_files
@@ -31,7 +32,7 @@ def compare(
     smoothers: Sequence[str | Smoothing] = tuple(SMOOTHERS),
     *,
     progress: Progress = silent,
-    **options: Unpack[CountingOptions],
+    **options: Unpack[CorpusOptions],
 ) -> Iterator[Comparison]:
     """Yield a result for every order and smoother, as each is ready."""
     chosen = [Smoothing.of(smoothing) for smoothing in smoothers]
@@ -40,10 +41,14 @@ def compare(
             "there is nothing to compare.", "Give an order and a smoother.", setting="order"
         )
     ORDER.check(min(orders))
-    texts = held_out if isinstance(held_out, Sentences) else list_files(held_out)  # fails early
+    if not isinstance(held_out, Sentences):
+        list_files(held_out)  # a wrong path should not wait for the count
     counted = count_corpus(corpus, max(orders), progress=progress, **options)
-    encoding = options.get("encoding", ENCODING.default)
-    ids = encode_text(texts, counted.tokenizer, counted.vocabulary, encoding, progress)
+    table = options.get("table")
+    if table and not isinstance(corpus, Sentences) and not isinstance(held_out, Sentences):
+        table = held_out_table(corpus, held_out, table)
+    reader = TextReader(options.get("encoding", ENCODING.default), table, options.get("report"))
+    ids = encode_text(held_out, counted.tokenizer, counted.vocabulary, reader, progress)
     for order in sorted(set(orders)):
         for smoothing in chosen:
             model = counted.model(smoothing, order, progress)

@@ -7,9 +7,8 @@ from typing import Unpack
 import numpy as np
 
 from ngram_engine.counts.frequencies import frequencies_of
-from ngram_engine.models.estimating.training import CountedCorpus, count_corpus
+from ngram_engine.models.estimating.training import CorpusOptions, CountedCorpus, count_corpus
 from ngram_engine.models.model.count_statistics import CountStatistics
-from ngram_engine.models.options import CountingOptions
 from ngram_engine.runtime.outputs import refuse_overwrite, write_text
 from ngram_engine.runtime.parallel import ranges
 from ngram_engine.runtime.progress import Progress, Step, silent
@@ -25,14 +24,13 @@ def corpus_statistics(
     *,
     out: StrPath | None = None,
     progress: Progress = silent,
-    **options: Unpack[CountingOptions],
+    **options: Unpack[CorpusOptions],
 ) -> CountStatistics:
     """Count a corpus and summarise one order. With `out`, write the three files there."""
     given = [corpus] if isinstance(corpus, str | Path) else list(corpus)
-    sources = list_files(given)
     for name in (NGRAMS, FREQUENCIES, GOOD_TURING) if out else ():
-        refuse_overwrite(Path(out or "", name), [*given, *sources])
-    counted = count_corpus(sources, order, progress=progress, **options)
+        refuse_overwrite(Path(out or "", name), [*given, *list_files(given)])
+    counted = count_corpus(given, order, progress=progress, **options)
     statistics = statistics_of(counted, cutoff)
     if out:
         write_text(Path(out, NGRAMS), _ngram_lines(counted, progress))

@@ -2,12 +2,14 @@
 
 import re
 from pathlib import Path
+from typing import Unpack
 
+from ngram_engine.models.reading import ReadingOptions, TextReader
 from ngram_engine.runtime.outputs import check_output, output_file
 from ngram_engine.runtime.parallel import map_parts
 from ngram_engine.runtime.progress import Progress, silent
-from ngram_engine.text.files import Paths, StrPath, list_files
-from ngram_engine.text.passages import no_text, read_passages
+from ngram_engine.text.files import Paths, StrPath
+from ngram_engine.text.passages import no_text
 from ngram_engine.text.tokenizer import Tokenizer
 from ngram_engine.text.vocabulary import EOS, RESERVED
 
@@ -19,18 +21,19 @@ def write_token_stream(
     output: StrPath,
     *,
     tokenizer: str = "prose",
-    encoding: str = "utf-8",
     force: bool = True,
     progress: Progress = silent,
+    **reading: Unpack[ReadingOptions],
 ) -> tuple[int, int]:
     """Write one token a line, sentences between `<s>` and `</s>`. Gives (tokens, sentences).
 
     Without `force`, the output replaces only a token stream or an empty file.
     """
     given = [text] if isinstance(text, str | Path) else list(text)
-    sources, splitter = list_files(given), Tokenizer(tokenizer)
+    reader = TextReader(**reading)
+    sources, splitter = reader.files(given), Tokenizer(tokenizer)
     check_output(output, [*given, *sources], writes="tokens", force=force)
-    passages = read_passages(sources, encoding, progress, "Tokenising")
+    passages = reader.passages(sources, progress, "Tokenising")
     lines = sentences = 0
     with output_file(output) as file:
         for words in map_parts(lambda p: splitter.split(p.text, stream=p.stream).words(), passages):

@@ -6,6 +6,7 @@ orders take on the work of the n-grams that were removed.
 """
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -55,10 +56,11 @@ class Approximation:
     def restricted_to(self, kept: list[Mask], progress: Progress) -> "Approximation":
         """The best model on the `kept` nodes. Orders that are left empty are dropped."""
         kept = [which for which in kept if which.any()]
-        probs, masses, nodes = (
-            [values[which] for values, which in zip(by_level, kept, strict=False)]
-            for by_level in (self.probs, self.masses, self.original_nodes)
-        )
+
+        def select(by_level: list[NDArray[Any]]) -> list[NDArray[Any]]:
+            return [values[which] for values, which in zip(by_level, kept, strict=False)]
+
+        probs, masses, nodes = select(self.probs), select(self.masses), select(self.original_nodes)
         trie = self.trie.select(kept)
         smaller = replace(self, trie=trie, probs=probs, masses=masses, original_nodes=nodes)
         for k in range(trie.order):

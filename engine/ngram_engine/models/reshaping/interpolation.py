@@ -119,9 +119,9 @@ def _view_level(below: _View, level: Level, order: int, progress: Progress) -> _
             model.trie.levels[order - 1].find(
                 contexts, below.nodes.take(suffixes), view.nodes[span]
             )
-            logs = model.log_probs[order - 1], model.backoffs[order - 2]
+            log_probs, backoffs = model.log_probs[order - 1], model.backoffs[order - 2]
             seen = view.nodes[span], view.known[span], view.probs[span]
-            _apply_level(*logs, contexts, *seen, span.start, view.mixed_nodes)
+            _apply_level(log_probs, backoffs, contexts, *seen, span.start, view.mixed_nodes)
 
     map_ranges(look_up, level.parent_ranges(), f"Mixing {order}-grams", progress)
     return view

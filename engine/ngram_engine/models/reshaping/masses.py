@@ -8,7 +8,7 @@ import numpy as np
 
 from ngram_engine.counts.trie import Trie
 from ngram_engine.runtime.arrays import F32, F64, U32, Out
-from ngram_engine.runtime.kernels import indices, kernel, prefetch
+from ngram_engine.runtime.kernels import indices, kernel, prefetch, wide
 from ngram_engine.runtime.progress import Progress, Step
 from ngram_engine.text.vocabulary import BOS, EOS
 
@@ -73,7 +73,7 @@ def _predict(
     for context in range(len(uses)):
         use = max(uses[context], 0)
         for node in indices(offsets[context], offsets[context + 1]):
-            ahead = suffixes[min(np.int64(node) + _AHEAD, len(suffixes) - 1)]
+            ahead = suffixes[min(wide(node) + _AHEAD, len(suffixes) - 1)]
             prefetch(lower, ahead)
             prefetch(lower_corrections, ahead)
             mass = max(use * probs[node] + corrections[node], 0)

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Unpack
 
 import numpy as np
 
 from ngram_engine.models.model.language_model import LanguageModel
 from ngram_engine.models.options import WEIGHTS
 from ngram_engine.models.querying.scoring import encode_text
+from ngram_engine.models.reading import ReadingOptions, TextReader
 from ngram_engine.models.reshaping.interpolation import interpolate
 from ngram_engine.models.storage.loading import load_model
 from ngram_engine.runtime.arrays import F64
@@ -28,28 +30,32 @@ def mix(
     weights: Sequence[float] | None = None,
     *,
     tune: Source | None = None,
-    encoding: str = "utf-8",
     progress: Progress = silent,
+    **reading: Unpack[ReadingOptions],
 ) -> LanguageModel:
     """One back-off model from several. Give their `weights`, or text to `tune` the weights on.
 
     The weights are scaled to sum to 1, and the result has them as `mixture_weights`.
     """
-    _check_request(len(models), weights, tune)
+    check_mixing(len(models), weights, tune)
     loaded = [
         m if isinstance(m, LanguageModel) else load_model(m, progress=progress) for m in models
     ]
     _check_tokenizers(loaded)
     if tune is None:
-        shares = np.array(weights, np.float64) / np.sum(weights)
+        shares = np.array(weights, np.float64)
     else:
-        shares = _tuned(_token_probabilities(loaded, tune, encoding, progress), progress)
+        shares = _tuned(
+            _token_probabilities(loaded, tune, TextReader(**reading), progress), progress
+        )
+    shares /= shares.sum()
     used = [model for model, share in zip(loaded, shares, strict=True) if share]
     mixed = interpolate(used, shares[shares > 0], progress)
     return replace(mixed, mixture_weights=shares.tolist())
 
 
-def _check_request(models: int, weights: Sequence[float] | None, tune: Source | None) -> None:
+def check_mixing(models: int, weights: Sequence[float] | None, tune: Source | None) -> None:
+    """Refuse a request that is wrong whatever the models are, before they are opened."""
     if not models:
         raise NgramError("there is no model to mix.", "Give two or more.", setting="models")
     if (weights is None) == (tune is None):
@@ -69,7 +75,7 @@ def _check_tokenizers(models: list[LanguageModel]) -> None:
                 f"model {number} reads {own.name} {own.unit}s, but the first reads {first.name} "
                 f"{first.unit}s, so their tokens differ.",
                 Phrase(
-                    "Train them with the same {} and {}, or export an ARPA file with those.",
+                    "Use models with the same {} and {}, or name those of an ARPA file.",
                     Setting("tokenizer"),
                     Setting("unit"),
                 ),
@@ -78,13 +84,13 @@ def _check_tokenizers(models: list[LanguageModel]) -> None:
 
 
 def _token_probabilities(
-    models: list[LanguageModel], text: Source, encoding: str, progress: Progress
+    models: list[LanguageModel], text: Source, reader: TextReader, progress: Progress
 ) -> F64:
     """A row for each model, and a column for each token that some model can predict."""
     words = Vocabulary()
     for model in models:
         words.encode_listing(model.vocabulary.listing, add=True)
-    ids, rows = encode_text(text, models[0].tokenizer, words, encoding, progress), []
+    ids, rows = encode_text(text, models[0].tokenizer, words, reader, progress), []
     for done, model in enumerate(models):
         progress(Step("Scoring", done, len(models), "models"))
         own_ids = model.vocabulary.encode_listing(words.listing).take(ids)
@@ -105,4 +111,4 @@ def _tuned(probs: F64, progress: Progress) -> F64:
         )
         if np.abs(weights - before).max() < _SETTLED:
             break
-    return weights / weights.sum()
+    return weights

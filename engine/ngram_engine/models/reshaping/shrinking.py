@@ -1,7 +1,7 @@
 """The best model that fits a number of n-grams or a file size."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, Unpack
 
 from ngram_engine.counts.trie import Trie
 from ngram_engine.models.model.language_model import LanguageModel, Packed
@@ -9,6 +9,7 @@ from ngram_engine.models.model.normalising import normalise, probabilities
 from ngram_engine.models.options import MOST_BYTES, MOST_NGRAMS
 from ngram_engine.models.querying.scores import Score
 from ngram_engine.models.querying.scoring import encode_text, score_encoded
+from ngram_engine.models.reading import ReadingOptions, TextReader
 from ngram_engine.models.reshaping.approximation import Approximation
 from ngram_engine.models.reshaping.selection import pruned, regrown
 from ngram_engine.models.storage.model_file import model_file_size, packed_file_size
@@ -130,10 +131,14 @@ class SizePoint(NamedTuple):
 
 
 def size_curve(
-    model: LanguageModel, held_out: Source, *, encoding: str = "utf-8", progress: Progress = silent
+    model: LanguageModel,
+    held_out: Source,
+    *,
+    progress: Progress = silent,
+    **reading: Unpack[ReadingOptions],
 ) -> Iterator[SizePoint]:
     """What each size costs in perplexity, from the whole model down to little but its words."""
-    ids = encode_text(held_out, model.tokenizer, model.vocabulary, encoding, progress)
+    ids = encode_text(held_out, model.tokenizer, model.vocabulary, TextReader(**reading), progress)
     smaller = Approximation.of(model, progress)
     while True:
         packed = _packed(model, smaller, progress)

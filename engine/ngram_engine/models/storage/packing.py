@@ -111,7 +111,7 @@ def _compress(numbers: U32) -> U8:
 
 def _decompress(arrays: Arrays, name: str, _: Progress) -> U32:
     planes = _inflate(vector(arrays, name, np.uint8)).reshape(_BYTES, -1)
-    numbers = planes[0].astype(np.uint32)
+    numbers: U32 = planes[0].astype(np.uint32)
     for place, plane in enumerate(planes[1:], 1):
         if plane.any():
             numbers |= plane.astype(np.uint32) << 8 * place

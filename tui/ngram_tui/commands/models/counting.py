@@ -3,9 +3,9 @@
 import ngram_engine as engine
 from ngram_engine.models import CUTOFF
 from ngram_engine.runtime import FORCE, check_output
-from ngram_engine.text import ENCODING, TOKENIZER, UNIT
-from ngram_tui.commands.output import progress_line, show, show_json, show_lines
-from ngram_tui.usages.models import BIGRAMS, CORPUS, COUNT_TABLES, PLOT
+from ngram_engine.text import TOKENIZER, UNIT
+from ngram_tui.commands.output import note, progress_line, show, show_json, show_lines
+from ngram_tui.usages.models import BIGRAMS, CORPUS, COUNT_TABLES, PLOT, reading
 from ngram_tui.usages.shared import JSON
 from ngram_tui.usages.values import Values
 from ngram_tui.views.plain import printable
@@ -34,8 +34,8 @@ def stats(values: Values) -> None:
             out=values[COUNT_TABLES],
             tokenizer=values[TOKENIZER],
             unit=values[UNIT],
-            encoding=values[ENCODING],
             progress=progress,
+            **reading(values, note),
         )
     if plot:
         FrequencyPlot(found, ascii_only=True).save(plot)
@@ -74,9 +74,9 @@ def tokenize(values: Values) -> None:
             values[CORPUS],
             output,
             tokenizer=values[TOKENIZER],
-            encoding=values[ENCODING],
             force=values[FORCE],
             progress=progress,
+            **reading(values, note),
         )
     if output == "-":
         return

@@ -77,9 +77,11 @@ def generate(values: Values) -> None:
         show_lines(map(printable, found))
 
 
-def open_model(values: Values, encoding: str = ENCODING.default) -> "engine.LanguageModel":
+def open_model(
+    values: Values, encoding: str = ENCODING.default, path: str | None = None
+) -> "engine.LanguageModel":
     """Load the model, and pass on what was odd about an ARPA file."""
-    path, options = values[MODEL], values.of(ArpaOptions)
+    path, options = path or values[MODEL], values.of(ArpaOptions)
     with progress_line() as progress:
         model = engine.load_model(path, encoding=encoding, progress=progress, **options)
     if not model.training:

@@ -55,11 +55,15 @@ def score(values: Values) -> None:
         if output:
             _write_rows(model, values, output, job)
         elif values[PER_TOKEN]:
-            _show_tokens(models.score_tokens(model, files, **_reading(values), **job), values[JSON])
+            _show_tokens(
+                models.score_tokens(model, values[INPUTS], **_reading(values), **job), values[JSON]
+            )
         elif streaming:
             _print_lines(model, values, job, has_tables=has_tables)
         else:
-            _show_total(models.score(model, files, **_reading(values), **job), values[JSON])
+            _show_total(
+                models.score(model, values[INPUTS], **_reading(values), **job), values[JSON]
+            )
 
 
 def score_fields(total: "Score") -> dict[str, float]:
@@ -71,7 +75,7 @@ def _filters(values: Values) -> bool:
 
 
 def _reading(values: Values) -> dict[str, Any]:
-    return {"encoding": values["encoding"]}
+    return {"table": values.of(TableOptions), "report": note}
 
 
 def _selection(values: Values) -> dict[str, Any]:

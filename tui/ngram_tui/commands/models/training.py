@@ -3,11 +3,11 @@
 import ngram_engine as engine
 from ngram_engine.models import ORDER, ORDERS, CountingOptions, Smoothing
 from ngram_engine.runtime import FORCE, check_output, type_by_name
-from ngram_engine.text import ENCODING, list_files
+from ngram_engine.text import ENCODING
 from ngram_tui.commands.models.querying import open_model
 from ngram_tui.commands.models.scoring import score_fields
 from ngram_tui.commands.output import note, progress_line, show, show_json, show_lines
-from ngram_tui.usages.models import CORPUS, HELD_OUT, MODEL, SMOOTHERS
+from ngram_tui.usages.models import CORPUS, HELD_OUT, MODEL, SMOOTHERS, reading
 from ngram_tui.usages.shared import JSON
 from ngram_tui.usages.values import Values
 from ngram_tui.views.plain import printable
@@ -23,9 +23,10 @@ def train(values: Values) -> None:
       ngram-tui train corpus.txt -o my.ngram
       ngram-tui train texts/ -o chars.ngram -n 7 --unit character --smoothing witten-bell
     """
-    from ngram_engine.models import format_to_save
+    from ngram_engine.models import corpus_files, format_to_save
 
-    sources, output, json = list_files(values[CORPUS]), values["output"], values[JSON]
+    sources = corpus_files(values[CORPUS], **reading(values, note))
+    output, json = values["output"], values[JSON]
     smoothing, counting = values.of(Smoothing), values.of(CountingOptions)
     for setting in smoothing.unused:
         note(f"--{setting} does nothing with --smoothing {smoothing.name}.")
@@ -33,7 +34,14 @@ def train(values: Values) -> None:
     folder = check_output(output, inputs, writes=format_to_save(output), force=values[FORCE])
     counting["temp_dir"] = counting["temp_dir"] or folder  # a disk that has room for a model
     with progress_line() as progress:
-        model = engine.train(sources, values[ORDER], smoothing, progress=progress, **counting)
+        model = engine.train(
+            sources,
+            values[ORDER],
+            smoothing,
+            progress=progress,
+            **counting,
+            **reading(values, note),
+        )
         engine.save_model(model, output, progress=progress)
     training = model.training
     assert training
@@ -70,6 +78,7 @@ def compare(values: Values) -> None:
             smoothers,
             progress=progress,
             **values.of(CountingOptions),
+            **reading(values, note),
         )
         results = sorted(found, key=lambda result: result.score.perplexity)
     for text in results[0].score.notes:

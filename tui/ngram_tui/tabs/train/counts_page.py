@@ -67,7 +67,7 @@ class PlotView(Widget, can_focus=True):
 
     def render(self) -> Text:
         if not self.plot:
-            return Text("An ARPA file has no counts to plot.", "dim")
+            return Text("This model keeps no counts to plot.", "dim")
         return Text("\n", no_wrap=True).join(self.plot.lines(*self.size))
 
 

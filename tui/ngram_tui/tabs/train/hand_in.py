@@ -3,15 +3,16 @@
 from pathlib import Path
 
 import ngram_engine as engine
+from ngram_engine.datasets import TableOptions
 from ngram_engine.models import CUTOFF
 from ngram_engine.runtime import Progress
-from ngram_engine.text import ENCODING, TOKENIZER, UNIT
+from ngram_engine.text import TOKENIZER, UNIT
 from ngram_tui.widgets.export import Export
 from ngram_tui.widgets.form_values import FormValues
 
 
 def corpus_exports(values: FormValues, order: int) -> list[Export]:
-    corpus, tokenizer, encoding = values.required("corpus"), values[TOKENIZER], values[ENCODING]
+    corpus, tokenizer, table = values.required("corpus"), values[TOKENIZER], values.of(TableOptions)
 
     def write_tables(folder: Path, progress: Progress) -> None:
         engine.corpus_statistics(
@@ -21,14 +22,14 @@ def corpus_exports(values: FormValues, order: int) -> list[Export]:
             out=folder,
             tokenizer=tokenizer,
             unit=values[UNIT],
-            encoding=encoding,
+            table=table,
             progress=progress,
         )
 
     def write_tokens(path: Path, progress: Progress) -> None:
         # Saving has already asked before it replaces a file.
         engine.write_token_stream(
-            corpus, path, tokenizer=tokenizer, encoding=encoding, force=True, progress=progress
+            corpus, path, tokenizer=tokenizer, table=table, force=True, progress=progress
         )
 
     from ngram_engine.models import FREQUENCIES, GOOD_TURING, NGRAMS

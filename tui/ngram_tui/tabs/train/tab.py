@@ -9,6 +9,7 @@ from textual import on
 from textual.binding import Binding, BindingType
 
 import ngram_engine as engine
+from ngram_engine.datasets import TableOptions
 from ngram_engine.models import (
     ORDER,
     SAMPLING_SEED,
@@ -18,7 +19,6 @@ from ngram_engine.models import (
     Smoothing,
 )
 from ngram_engine.runtime import NgramError, is_model
-from ngram_engine.text import list_files
 from ngram_tui.jobs import Job
 from ngram_tui.paths import TRAINED
 from ngram_tui.tabs.base import Command, Tab
@@ -27,6 +27,7 @@ from ngram_tui.tabs.train.counts_page import CountsPage
 from ngram_tui.tabs.train.filter_page import FilterPage
 from ngram_tui.tabs.train.hand_in import corpus_exports
 from ngram_tui.tabs.train.held_out_page import HeldOutPage
+from ngram_tui.tabs.train.reshaping_pages import InHand, MixPage, ShrinkPage
 from ngram_tui.tabs.train.sentence_pages import GeneratePage, TryPage
 from ngram_tui.usages.models import COMPARE, NEXT, STATS
 from ngram_tui.views import models as views
@@ -57,6 +58,7 @@ _NO_COMPARISON = Advice(
     "Which smoother suits this corpus?",
     [("F8", "ranks every smoother, at each order, on the held-out text")],
 )
+_NOTES_SHOWN = 100
 _RANKING = Look(
     bars=("Bits",), optional=("Note", "Without OOV"), paint=lambda row, _: "" if row else "green"
 )
@@ -88,7 +90,7 @@ class TrainTab(Tab):
         self._counts, self._try = CountsPage(_WELCOME), TryPage(_NO_MODEL, self.side_runner())
         self._generate = GeneratePage(_NO_MODEL, self.side_runner(), self._seed)
         self._summary = Report("Model", "summary")
-        counts = Look("An ARPA file has no counts.", bars=("Count",))
+        counts = Look("This model keeps no counts.", bars=("Count",))
         self._commonest = GridView("Commonest n-grams", "commonest", look=counts)
         self._commonest.hint = "`-` `+` order · `/` filter · `s` sort by `←` `→` · `z` zoom"
         self._comparison = GridView("Smoothers, best first", "comparison", "trains it", _RANKING)
@@ -98,6 +100,8 @@ class TrainTab(Tab):
         self._filter = FilterPage(self)
         yield from (self._held_out, self._try, self._generate, self._filter)
         yield Page("Compare", self._comparison, empty=_NO_COMPARISON, companion="Plot")
+        self._reshaping = MixPage(self), ShrinkPage(self)
+        yield from self._reshaping
 
     def rehearse(self, job: Job) -> None:
         text = engine.Sentences(["one fish", "two fish"])
@@ -109,7 +113,10 @@ class TrainTab(Tab):
         if not self.model or not page.filled:
             return lines
         values, opened = self._origin
-        if isinstance(page, TryPage | GeneratePage | FilterPage) and page.asked:
+        if (
+            isinstance(page, TryPage | GeneratePage | FilterPage | MixPage | ShrinkPage)
+            and page.asked
+        ):
             return [*lines, settings.model_command(page.USAGE, values, opened, **page.asked)]
         if page is self._counts and not opened:
             return [*lines, STATS.line(values, order=self._order)]
@@ -125,32 +132,51 @@ class TrainTab(Tab):
         order, smoothing = values[ORDER], values.of(Smoothing)
         options, opened = values.of(CountingOptions), is_model(corpus)
 
-        def work(job: Job) -> tuple["LanguageModel", "Score | None"]:
-            texts = list_files(held_out) if held_out else []  # a wrong path should not wait
+        table, notes = values.of(TableOptions), list[str]()
+
+        def work(job: Job) -> tuple[InHand, "Score | None"]:
+            from ngram_engine.models import held_out_table
+
+            # This lists the held-out files too, so that a wrong path does not wait.
+            own_table = held_out_table(corpus, held_out or (), table)
             if opened:
                 model = engine.load_model(corpus, progress=job, **values.of(ArpaOptions))
             else:
-                model = engine.train(corpus, order, smoothing, progress=job, **options)
+                model = engine.train(
+                    corpus,
+                    order,
+                    smoothing,
+                    table=table,
+                    report=notes.append,
+                    progress=job,
+                    **options,
+                )
+            in_hand = InHand(model, settings.model_file(values, opened), held_out, own_table)
             if not held_out:
-                return model, None
-            return model, engine.score(
-                model, texts or held_out, encoding=values["encoding"], progress=job
+                return in_hand, None
+            return in_hand, engine.score(
+                model, held_out, table=own_table, report=notes.append, progress=job
             )
 
-        def show(result: tuple["LanguageModel", "Score | None"]) -> str:
-            self.succeeded(values, *settings.train_commands(values, opened))
+        def show(result: tuple[InHand, "Score | None"]) -> str:
+            in_hand, score = result
+            self.succeeded(values, *settings.train_commands(values, opened, in_hand.table))
             self._origin = values, opened
             self._stem, self._cutoff = corpus.name.split(".")[0] or "model", smoothing.cutoff
-            return self._show_model(*result)
+            for page in self._reshaping:
+                page.use(in_hand)
+            return self._show_model(in_hand.model, score, notes)
 
         self.start(work, show)
 
-    def _show_model(self, model: "LanguageModel", score: "Score | None") -> str:
+    def _show_model(self, model: "LanguageModel", score: "Score | None", notes: list[str]) -> str:
         self.model, self._order = model, min(model.order, 2)
         scored: list[RenderableType] = (
             ["", views.score_summary(score), *map(plain, score.notes)] if score else []
         )
-        self._summary.show(Group(views.model_summary(model), *scored))
+        self._summary.show(
+            Group(views.model_summary(model), *scored, *map(plain, notes[:_NOTES_SHOWN]))
+        )
         self.action_order(0)
         self._held_out.show(score)
         self._try.use(model)
@@ -162,7 +188,11 @@ class TrainTab(Tab):
         words = [f"{model.order}-gram model", f"vocabulary {len(model.vocabulary):,}"]
         if model.training:
             words.insert(1, f"{model.training.tokens:,} tokens")
-        return " · ".join(words + ([f"perplexity {score.perplexity:,.3f}"] if score else []))
+        if score:
+            words.append(f"perplexity {score.perplexity:,.3f}")
+        if score and score.notes:
+            return f"! {score.notes[0]}"
+        return " · ".join([*words, "see the notes in Model"] if notes else words)
 
     def action_order(self, step: int) -> None:
         if model := self.model:
@@ -210,7 +240,13 @@ class TrainTab(Tab):
 
         def work(job: Job) -> None:
             for result in engine.compare(
-                corpus, held_out, orders, smoothers, progress=job, **options
+                corpus,
+                held_out,
+                orders,
+                smoothers,
+                table=values.of(TableOptions),
+                progress=job,
+                **options,
             ):
                 job.deliver(add, result)
 
@@ -247,4 +283,7 @@ class TrainTab(Tab):
         ]
         values, opened = self._origin
         from_the_corpus = [] if opened else corpus_exports(values, self._order)
-        return self._filter.among(files + self._counts.exports() + from_the_corpus)
+        files += self._counts.exports() + from_the_corpus
+        for page in self._reshaping:
+            files = page.exports() + files if page is self.pages.current else files + page.exports()
+        return self._filter.among(files)

@@ -96,10 +96,10 @@ def run(repeat=1):
     models, topics, moods = language_models(), classifiers("20 Newsgroups"), classifiers("SST-2")
     races = [
         ("5-gram model", "score", "kenlm", models, documents(25)),
-        ("a quarter of the input", "score", "kenlm", models, documents(25, 0.25)),
+        ("a short input", "score", "kenlm", models, documents(25, 0.25)),
         ("a line a document", "score", "kenlm", models, documents(1)),
         ("20 Newsgroups", "predict", "fasttext", topics, documents(25)),
-        ("a quarter of the input", "predict", "fasttext", topics, documents(25, 0.25)),
+        ("a short input", "predict", "fasttext", topics, documents(25, 0.25)),
         ("SST-2", "predict", "fasttext", moods, documents(25)),
     ]
     headings = ["Job", "Rows", "Size", "Time", "Python loop", "Speed-up", "Memory", "The loop's"]

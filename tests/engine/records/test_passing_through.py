@@ -6,6 +6,7 @@ import datetime
 import decimal
 import io
 import json
+import os
 
 import pytest
 from hypothesis import given
@@ -289,3 +290,18 @@ def test_a_json_ending_gives_an_array(model, jsonl, tmp_path, tiny_batches, rows
     assert [row["text"] for row in json.loads((tmp_path / "out.json").read_text())] == [
         "one\ntwo"
     ] * rows
+
+
+@pytest.mark.parametrize("format", ["csv", "jsonl", "parquet", "xlsx"])
+@pytest.mark.parametrize("best", [None, 1.0])
+def test_a_pipe_is_known_by_its_content(through, jsonl, tmp_path, format, best):
+    records = [{"id": "007", "text": "one fish"}, {"id": "008", "text": "two fish"}]
+    write_corrected(
+        jsonl("a.jsonl", [r | {"label": "x"} for r in records]), tmp_path / f"b.{format}", {}
+    )
+    reading, writing = os.pipe()
+    os.write(writing, (tmp_path / f"b.{format}").read_bytes())
+    os.close(writing)
+    rows = through(f"/dev/fd/{reading}", "jsonl", best=best)
+    os.close(reading)
+    assert rows == [record | {"label": "x"} for record in records]

@@ -15,10 +15,11 @@ from ngram_engine.datasets.options import TableOptions
 from ngram_engine.datasets.tables.table import SAMPLE_ROWS, Position
 from ngram_engine.runtime.compression import is_compressed
 from ngram_engine.runtime.errors import NgramError, blaming
-from ngram_engine.runtime.kinds import type_by_name, type_of
+from ngram_engine.runtime.kinds import binary_type, type_by_name, type_of
 from ngram_engine.text import files
 from ngram_engine.text.files import (
     MAX_LINE,
+    first_bytes,
     open_bytes,
     plain_size,
     read_chunks,
@@ -29,6 +30,7 @@ from ngram_engine.text.files import (
 HEAD_LINES = 50
 HEAD_CHARACTERS = 1 << 18
 _HEAD_LIMIT = 1 << 23  # characters
+_SIGNATURE_BYTES = 1 << 13
 LONG_LINE = 1 << 20
 _LINE_END = re.compile(r"\r\n?|\n")
 
@@ -40,6 +42,8 @@ class OpenedInput:
         self.path = path
         self.options = options
         self.type = type_of(path)
+        if not (os.path.isfile(path) or os.path.isdir(path)):  # a stream
+            self.type = binary_type(first_bytes(path, _SIGNATURE_BYTES), path) or self.type
         self.named_format = type_by_name(path).format
         self.position = Position(total=plain_size([path]))
         # Every line is read as ending in \n. These lines ended otherwise, and how.

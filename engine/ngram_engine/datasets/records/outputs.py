@@ -40,5 +40,7 @@ def _holds_data(path: str, results: Collection[str]) -> bool:
     if format_by_name(path) in ("text", None):
         return True
     with suppress(NgramError), open_table(path, DEFAULTS, whole=True) as table:
-        return len(table.first_rows) > 1 and not set(results) & set(table.header or ())
+        return len(table.first_rows) * table.width > 1 and not set(results) & set(
+            table.header or ()
+        )
     return True

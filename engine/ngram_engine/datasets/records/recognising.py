@@ -1,8 +1,6 @@
 """Whether a file that may be any text is a table. Prose is never to be taken for one."""
 
-import os
 import re
-import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -10,7 +8,7 @@ from ngram_engine.datasets.infer.headings import WEAK, meaning
 from ngram_engine.datasets.options import TableOptions
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.kinds import Kind, binary_type, is_fasttext, is_json, type_by_name
-from ngram_engine.text.files import open_bytes
+from ngram_engine.text.files import first_bytes
 
 _HEAD_BYTES = 1 << 13
 _FEWEST_ROWS = 5
@@ -19,7 +17,7 @@ _HEADING = re.compile(r'"?(?:[\w.-]+(?: [\w.-]+){0,2})?"?')
 
 
 def is_table(path: str | Path, options: TableOptions) -> bool:
-    """By the options, its name or its content. Standard input is looked into, but not read."""
+    """By the options, its name or its content. A stream is looked into, but not read."""
     if options.format:
         return options.format.lower() != "text"
     if type_by_name(path).kind is Kind.TABLE or options.text or options.separator:
@@ -39,16 +37,8 @@ def starts_as_json(path: str) -> bool:
 
 
 def _head(path: str) -> bytes:
-    if path != "-" and not os.path.isfile(path):
-        return b""  # a pipe that is opened to look at it may lose what was read
-    with suppress(NgramError), open_bytes(path) as file:  # reading it will say what is wrong
-        if path != "-":
-            return file.read(_HEAD_BYTES)
-        if peek := getattr(sys.stdin.buffer, "peek", None):
-            return bytes(peek(_HEAD_BYTES))
-        at, head = file.tell(), file.read(_HEAD_BYTES)
-        file.seek(at)
-        return head
+    with suppress(NgramError):  # reading it will say what is wrong
+        return first_bytes(path, _HEAD_BYTES)
     return b""
 
 

@@ -21,7 +21,7 @@ _WORKING_FORMULA = re.compile(
 # A table with exactly these headings is the product's own, so its apostrophes are undone.
 EXPORT_HEADER = ["split", "document", "label", "text"]
 _NEEDS_QUOTES = {
-    ",": re.compile(r'[",;\t\r\n]|\A\s|\s\Z'),
+    ",": re.compile(r'[",;\t\r\n]'),
     "\t": re.compile(r'["\t\r\n]|[,;]\s*[=@+-]'),  # tools such as `cut` know no quotes
 }
 
@@ -41,11 +41,19 @@ def unprotect(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell
 
 
+def csv_fields(cells: Iterable[str], separator: str) -> list[str]:
+    """Quoted where needed. Unlike `csv`, this allows for spreadsheets that split at other marks."""
+    has_a_mark, keeps_padding = _NEEDS_QUOTES[separator].search, separator == "\t"
+    return [
+        '"' + cell.replace('"', '""') + '"'
+        if has_a_mark(cell) or not (keeps_padding or cell == cell.strip())
+        else cell
+        for cell in cells
+    ]
+
+
 def csv_line(cells: Iterable[str], separator: str = ",") -> str:
-    """One row. Unlike `csv.writer`, it allows for spreadsheets that split at other marks too."""
-    needs_quotes = _NEEDS_QUOTES[separator].search
-    quoted = ['"' + c.replace('"', '""') + '"' if needs_quotes(c) else c for c in cells]
-    return separator.join(quoted) + "\n"
+    return separator.join(csv_fields(cells, separator)) + "\n"
 
 
 def write_csv(

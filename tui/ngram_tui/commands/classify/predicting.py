@@ -68,7 +68,8 @@ def _write_rows(classifier: "Classifier", values: Values, output: str, job: dict
 
 def _only_filters_lines(values: Values) -> bool:
     """Such a command passes on the lines that it keeps, as `score --below` does."""
-    if not (values[KEEP] and values[PER_LINE]) or values[TOP] > 1 or values[PROBABILITIES]:
+    adds_columns = values[TOP] > 1 or values[PROBABILITIES]
+    if adds_columns or not values[KEEP] or not values[PER_LINE]:
         return False
     table = values.of(TableOptions)
     return not any(datasets.is_table(file, table) for file in list_files(values[INPUTS]))

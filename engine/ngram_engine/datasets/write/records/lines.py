@@ -7,7 +7,7 @@ from itertools import repeat
 from typing import Any, BinaryIO
 
 from ngram_engine.datasets.tables.records import heading_of
-from ngram_engine.datasets.tables.spreadsheet_safe import csv_line, would_run
+from ngram_engine.datasets.tables.spreadsheet_safe import csv_fields, would_run
 from ngram_engine.datasets.write.records.judged import (
     Judged,
     Part,
@@ -35,16 +35,16 @@ def write_texts(batches: Iterable[Judged], file: BinaryIO, target: RecordTarget)
 def write_delimited(
     separator: str, batches: Iterable[Judged], file: BinaryIO, target: RecordTarget
 ) -> None:
-    cells = _SafeCells()
+    cells = _SafeCells(separator)
     parts = ((cells.of(r.content.columns()), cells.of(results)) for r, results in batches)
     with waiting(parts, target) as (keys, again):
         headings = cells.column([*map(heading_of, keys), *free_names(target, keys).values()])
         # Without this mark, Excel reads the file in the computer's own old code page.
         if not (cells.are_ascii or is_standard_output(target.path) or is_compressed(target.path)):
             file.write(codecs.BOM_UTF8)
-        write_to(file, csv_line(headings, separator))
+        write_to(file, separator.join(headings) + "\n")
         for part in again:
-            write_to(file, "".join(csv_line(row, separator) for row in rows_of(part, keys, "")))
+            write_to(file, "\n".join([*map(separator.join, rows_of(part, keys, "")), ""]))
     if cells.marked:
         target.note(
             f"An apostrophe keeps a spreadsheet from running {count(cells.marked, 'cell')} as a "
@@ -60,9 +60,10 @@ def rows_of(part: Part, keys: list[str], missing: Any) -> Iterator[tuple[Any, ..
 
 
 class _SafeCells:
-    """Turns columns into text that a spreadsheet will not run, and remembers what it saw."""
+    """Turns columns into fields that a spreadsheet will not run, and remembers what it saw."""
 
-    def __init__(self) -> None:
+    def __init__(self, separator: str) -> None:
+        self._separator = separator
         self.are_ascii = True
         self.marked = 0
 
@@ -70,13 +71,16 @@ class _SafeCells:
         return {name: self.column(values) for name, values in columns.items()}
 
     def column(self, values: list[Any]) -> list[str]:
-        cells = list(map(as_cell, values))
+        kinds = set(map(type, values))
+        if kinds <= {int, float, type(None)}:  # nothing to quote or to guard
+            return ["" if value is None or value != value else repr(value) for value in values]
+        cells = list(values if kinds == {str} else map(as_cell, values))
         self.are_ascii = self.are_ascii and all(map(str.isascii, cells))
         for row, cell in enumerate(cells):
             if cell.startswith(_MAY_RUN) and would_run(cell):
                 cells[row] = "'" + cell
                 self.marked += 1
-        return cells
+        return csv_fields(cells, self._separator)
 
 
 def write_to(file: BinaryIO, text: str) -> None:

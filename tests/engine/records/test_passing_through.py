@@ -184,6 +184,11 @@ def test_nor_is_one_that_is_taken_late(model, jsonl, read, tmp_path, tiny_batche
     assert "tokens_new" in account.notes[-1]
 
 
+def test_an_empty_row_is_no_row_but_one_without_text_is(through, write):
+    rows = through(write("a.csv", "id,text\n1,one fish\n\n,\n2,\n,\n"), "csv")
+    assert rows == [{"id": "1", "text": "one fish"}, {"id": "2", "text": ""}]
+
+
 def test_headings_may_repeat_or_be_empty(model, write, tmp_path):
     score_table(model, write("a.csv", ",x,x,text\n0,a,b,one fish\n"), tmp_path / "out.csv")
     header, row = (tmp_path / "out.csv").read_text().splitlines()

@@ -96,9 +96,8 @@ class RowFitter:
 
     def whole(self, fields: Fields, text: int) -> tuple[list[int], list[list[str]], list[Skip]]:
         """Every row's line, every column as it was written, and the rows that had to be fitted."""
-        # With one column, an empty line is an empty text. With more, so is a row of separators.
-        is_row = (_filled_widths(fields) > 0) | (fields.widths == self.width)
-        fields = fields.only(np.flatnonzero(is_row))
+        if self.width > 1:  # or else an empty line is an empty text
+            fields = fields.only(np.flatnonzero(_filled_widths(fields)))
         if not len(fields.lines):
             return [], [[] for _ in range(self.width)], []
         surplus = self._surplus(fields, _filled_widths(fields), text)

@@ -1,4 +1,5 @@
 import csv
+import json
 
 import pytest
 
@@ -77,3 +78,11 @@ def test_several_labels_in_a_cell_stop_the_job(table, labels):
 def test_a_label_may_hold_a_mark(table):
     labels = ["C", "C#", "C++", "a,b", "pop", "rock", "pop rock", "AC/DC"]
     assert labels_of(load_dataset(table("a.csv", labels)))[0] == labels
+
+
+def test_choices_among_the_labels_of_json_stop_the_job_too(load):
+    labels = ["joy", "fear", {"choices": ["joy"]}, {"choices": ["joy", "fear"]}]
+    records = [{"text": f"post {n}", "label": label} for n, label in enumerate(labels)]
+    assert labels_of(load("a.json", json.dumps(records[:3])))[0] == ["joy", "fear", "joy"]
+    with pytest.raises(NgramError, match="several labels"):
+        load("a.json", json.dumps(records))

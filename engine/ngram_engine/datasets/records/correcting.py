@@ -83,11 +83,8 @@ def _labelled(
             progress(table.position.step("Saving"))
             columns = records.content.take(range(min(len(records.lines), 50))).columns()
             top, *steps = [name] if name in columns else name.split(".")
-            yield (
-                records,
-                top if top in columns else next((c for c in columns if key(c) == key(top)), top),
-                steps,
-            )
+            as_written = [top] if top in columns else [c for c in columns if key(c) == key(top)]
+            yield records, (as_written or [top])[0], steps
 
 
 def _inner(value: Any, steps: list[str]) -> Any:

@@ -66,11 +66,19 @@ def batch_of(
     """Columns of any values as text. A row with a list of labels is skipped."""
     cells = {column: cells_of(values) for column, values in columns.items()}
     labels = () if roles.label is None else columns[roles.label]
+    if roles.label is not None and dict in map(type, labels):
+        cells[roles.label] = cells_of(list(map(_choices, labels)))
     if several := [row for row, cell in enumerate(labels) if type(cell) is list and len(cell) > 1]:
         skips = [*skips, *(Skip("", lines[row], "has several labels") for row in several)]
         kept = np.delete(np.arange(len(lines)), several)
         return Batch(np.array(lines)[kept], {c: own[kept] for c, own in cells.items()}, skips)
     return Batch(lines, cells, skips)
+
+
+def _choices(label: Any) -> Any:
+    """Label Studio writes one label bare, and several as `{"choices": [...]}`."""
+    listed = label.get("choices") if isinstance(label, dict) else None
+    return ";".join(map(as_text, listed)) if isinstance(listed, list) else label
 
 
 def batch_of_rows(rows: Sequence[NumberedRow], roles: Roles) -> Batch:

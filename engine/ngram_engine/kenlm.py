@@ -80,7 +80,7 @@ class Model:
 
     def _advance(self, in_state: State, word: str | bytes, out_state: State) -> tuple[float, int]:
         words = (*in_state.words, _one_word(word))
-        *_, log_prob, length = self._totals(b" ".join(words))
+        _, _, _, _, log_prob, length = self._totals(b" ".join(words))
         out_state.words = words[len(words) - min(length, self.order - 1) :]
         return log_prob, length
 

@@ -82,7 +82,7 @@ def noisy_clips(sentences):
 def decoding():
     """With the ARPA file that `single_calls` left."""
     lines = (line.strip() for line in TEST.read_text().splitlines() if "<unk>" not in line)
-    np.savez(LOGITS, *noisy_clips(islice(lines, 20)))
+    np.savez(LOGITS, *noisy_clips(islice(lines, 200)))
     (ours, our_words), (theirs, their_words) = (
         json.loads(measure(sys.executable, "-c", DECODE, module, ARPA, LOGITS, repeat=1).out)
         for module in ("ours", "kenlm")

@@ -61,7 +61,9 @@ def shrink_trigrams():
 def pack_5_grams():
     train(TRAIN, 5, output=FIRST, repeat=1)
     whole, trie = ours("score", FIRST, TEST)[1]["perplexity"], smallest_trie(FIRST)
-    assert ours("shrink", FIRST, "--size", trie.stat().st_size, "-o", RESULT)[1]["ngrams"] == 2_317_234
+    assert (
+        ours("shrink", FIRST, "--size", trie.stat().st_size, "-o", RESULT)[1]["ngrams"] == 2_317_234
+    )
     packed = f"{megabytes(RESULT)}; {ours('score', RESULT, TEST)[1]['perplexity']:.2f}"
     theirs = f"KenLM's trie {megabytes(trie)}; {score_in_kenlm(trie, TEST)[1]:.2f}"
     yield f"All 5-grams ({whole:.2f} whole): size; perplexity", packed, theirs

@@ -6,12 +6,19 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
+from ngram_tui.views.histogram import value_text
 from ngram_tui.views.tables import Column, Grid
 
 if TYPE_CHECKING:
     from ngram_engine.models import LanguageModel, Score, SizePoint
 
 _LABEL_GAP = 2  # cells
+
+
+class _Perplexity(Column):
+    def show(self, value: float) -> Text:
+        """A model without `<unk>` may score a number of a hundred digits."""
+        return Text(f"{value:.2e}") if value >= 1e7 else super().show(value)
 
 
 def mixture_grid(
@@ -27,7 +34,7 @@ def mixture_grid(
         for name, weight, model in zip(names, [*weights, None], models, strict=True)
     ]
     if scores:
-        columns += [Column("Perplexity", ",.2f"), Column("Unknown", ".1%")]
+        columns += [_Perplexity("Perplexity", ",.2f"), Column("Unknown", ".1%")]
         for row, score in zip(rows, scores, strict=True):
             row += [score.perplexity, score.oov / score.tokens]
     return Grid(columns, rows)
@@ -45,7 +52,7 @@ class _Size(Column):
 
 
 def size_grid(points: Sequence["SizePoint"]) -> Grid:
-    columns = [_Size("Size", ","), Column("N-grams", ","), Column("Perplexity", ",.1f")]
+    columns = [_Size("Size", ","), Column("N-grams", ","), _Perplexity("Perplexity", ",.1f")]
     return Grid(columns, [(p.bytes, p.ngrams, p.score.perplexity) for p in points])
 
 
@@ -58,10 +65,7 @@ def size_plot(
         return Text()
     perplexities, rows = [p.score.perplexity for p in points], max(height - 2, 2)
     heights = _places(perplexities, rows)
-    labels = {
-        row: f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
-        for row, value in zip(heights, perplexities, strict=True)
-    }
+    labels = {row: value_text(value) for row, value in zip(heights, perplexities, strict=True)}
     margin = max(map(len, labels.values())) + 1
     columns = max(width - margin - 1, 8)
     cells = [[(" ", "")] * columns for _ in range(rows)]

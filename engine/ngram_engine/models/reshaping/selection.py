@@ -12,8 +12,9 @@ from ngram_engine.runtime.progress import Progress, Step
 # first share, and is the last if it would keep the second.
 _STRIDE, _LEAST_KEPT, _NEARLY_ALL = 0.4, 0.5, 0.98
 _REGROWN = 0.2  # of a pruned model's size
-# A rare n-gram's worth is the less certain, so it is weighed by this power of its mass.
-_TRUST = 0.2
+# An n-gram far likelier than its suffix is often so by chance, and its worth is divided by this
+# power of the ratio.
+_DOUBT = 0.15
 _NEARLY_1 = 1 - 1e-6
 
 
@@ -44,11 +45,12 @@ def regrown(model: Approximation, original: Approximation, progress: Progress) -
         contexts, lower = level.parents(candidates), probs[k - 1].take(level.suffixes)
         # The share of its context's back-off that each would take: as the model has it, and truly.
         modelled = lower[candidates] / rest(level, 1, lower * kept[k])[contexts]
-        masses = original.masses[k]
-        backed_off = rest(level, original.context_masses(k), masses * kept[k])[contexts]
+        masses, context_masses = original.masses[k], original.context_masses(k)
+        backed_off = rest(level, context_masses, masses * kept[k])[contexts]
         saved = backed_off * _relative_entropy(masses[candidates] / backed_off, modelled)
         gains.append(np.zeros(level.size, np.float32))
-        gains[-1][candidates] = saved * masses[candidates] ** _TRUST
+        own = masses[candidates] / context_masses[contexts]
+        gains[-1][candidates] = saved * (lower[candidates] / own) ** _DOUBT
         probs[k][candidates] = rest(level, 1, probs[k])[contexts] * np.minimum(modelled, 1)
     added = _highest(gains, int(model.ngrams * _REGROWN))
     for k, gain in enumerate(gains, 1):
@@ -69,7 +71,7 @@ def _worth_keeping(model: Approximation, ngrams: int, progress: Progress) -> lis
     worths: list[F32] = []
     for k in reversed(range(1, len(levels))):
         progress(Step(f"Pruning to {ngrams:,} n-grams", len(worths), len(levels), "orders"))
-        worth = (_loss_without(model, k) * model.masses[k] ** _TRUST).astype(np.float32)
+        worth = _worth(model, k).astype(np.float32)
         if worths:
             np.maximum.at(worth, levels[k + 1].suffixes, worths[0])
             np.maximum.at(worth, levels[k + 1].all_parents(), worths[0])
@@ -77,7 +79,7 @@ def _worth_keeping(model: Approximation, ngrams: int, progress: Progress) -> lis
     return [np.ones(words, bool), *_highest(worths, ngrams - words)]
 
 
-def _loss_without(model: Approximation, k: int) -> F64:
+def _worth(model: Approximation, k: int) -> F64:
     """The relative entropy that removing each node alone would add (Stolcke 1998)."""
     level, own = model.trie.levels[k], model.probs[k]
     lower = model.probs[k - 1].take(level.suffixes)
@@ -87,8 +89,8 @@ def _loss_without(model: Approximation, k: int) -> F64:
     on_unlisted = level.to_children(model.backed_off(k)) * np.log(
         leftover / leftover_below / new_weight
     )
-    loss: F64 = on_itself + on_unlisted
-    return loss
+    worth: F64 = (on_itself + on_unlisted) * (lower / own) ** _DOUBT
+    return worth
 
 
 def _highest(by_level: list[F32], most: int) -> list[Mask]:

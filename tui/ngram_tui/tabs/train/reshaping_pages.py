@@ -22,6 +22,7 @@ from ngram_tui.tabs.saving import ask_to_save
 from ngram_tui.usages.models import MIX, SHRINK, table_flags
 from ngram_tui.views.reshaping import mixture_grid, size_grid, size_plot, size_text
 from ngram_tui.views.tables import Grid
+from ngram_tui.widgets.bars import Hint
 from ngram_tui.widgets.export import Export
 from ngram_tui.widgets.fields import PathField, TextField
 from ngram_tui.widgets.grid_layout import Look
@@ -163,6 +164,7 @@ class SizePlot(Widget, can_focus=True):
         self.hint = (
             "`←` `→` pick a size · `Enter` saves it" if points else "`Enter` measures the sizes"
         )
+        self.post_message(Hint.Changed())
         self.refresh()
 
     def render(self) -> Text:
@@ -223,7 +225,7 @@ class ShrinkPage(Page):
         def show(points: list["SizePoint"]) -> str:
             self._plot.show(points)
             sizes = f"{size_text(points[0].bytes)} down to {size_text(points[-1].bytes)}"
-            return f"Packed, the model takes from {sizes} · pick a size, and Enter saves it"
+            return f"Packed, the model takes from {sizes}"
 
         self._tab.start(work, show)
 

@@ -45,6 +45,7 @@ class OpenedInput:
         if not (os.path.isfile(path) or os.path.isdir(path)):  # a stream
             self.type = binary_type(first_bytes(path, _SIGNATURE_BYTES), path) or self.type
         self.named_format = type_by_name(path).format
+        self.likely_separator = ""  # if it was found while telling the format
         self.position = Position(total=plain_size([path]))
         # Every line is read as ending in \n. These lines ended otherwise, and how.
         self.keeps_returns = keeps_returns

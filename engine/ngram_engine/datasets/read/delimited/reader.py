@@ -64,6 +64,7 @@ def is_delimited(source: OpenedInput) -> bool:
         return True
     best = best_trial(source)
     fit, separator = _fit(best), best.dialect.separator
+    source.likely_separator = separator
     is_likely = fit.sets_off_labels or separator == "\t" or source.named_format in ("csv", "tsv")
     return fit.has_known_headings or (is_likely and fit.coverage >= 0.6)
 
@@ -139,7 +140,9 @@ def _separator(source: OpenedInput) -> str:
     if _has_only_texts(source):
         return ","
     hint = _EXCEL_HINT.match(source.head)
-    return hint[1] if hint and hint[1] != '"' else best_trial(source).dialect.separator
+    if hint and hint[1] != '"':
+        return hint[1]
+    return source.likely_separator or best_trial(source).dialect.separator
 
 
 def _has_only_texts(source: OpenedInput) -> bool:

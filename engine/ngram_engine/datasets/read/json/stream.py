@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+import msgspec
+
 from ngram_engine.datasets.infer.headings import WEAK, meaning
 from ngram_engine.datasets.read.json.layouts import on_side, unpacked
 from ngram_engine.datasets.read.opened import OpenedInput
@@ -13,6 +15,7 @@ from ngram_engine.text.files import MAX_LINE
 BROKEN = object()  # in place of a line that is not JSON
 Record = tuple[int, Any, str]  # its line, its value, and its text if it has a line to itself
 _DECODER = json.JSONDecoder(strict=False)  # people leave real tabs and line ends in strings
+_STRICT = msgspec.json.Decoder()
 _GAP = re.compile(r"[\s,]*")
 
 
@@ -35,7 +38,10 @@ def _has_its_own_text(value: Any) -> bool:
 
 
 def parsed_lines(lines: list[tuple[int, str]]) -> list[Record]:
-    return [(number, _parse(line), line) for number, line in lines]
+    try:  # three times sooner, but strict
+        return [(number, _STRICT.decode(line), line) for number, line in lines]
+    except (ValueError, RecursionError):
+        return [(number, _parse(line), line) for number, line in lines]
 
 
 def document_records(source: OpenedInput) -> Iterator[Record]:

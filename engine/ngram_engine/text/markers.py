@@ -29,8 +29,18 @@ def _blank(data: U8, start: int, length: int) -> None:
 
 @helper
 def _unmark_line(data: U8, start: int, stop: int) -> None:
-    marked = False
     start = _skip_spaces(data, start, stop)
+    while stop > start and is_space(data[stop - 1]):
+        stop -= 1
+    # A pair round the whole line needs no spaces to set it off.
+    marked = stop - start >= _BOS_LENGTH + _EOS_LENGTH and (
+        leading(data, start, _BOS_LENGTH) == BOS_BYTES
+        and leading(data, stop - _EOS_LENGTH, _EOS_LENGTH) == EOS_BYTES
+    )
+    if marked:
+        _blank(data, start, _BOS_LENGTH)
+        _blank(data, stop - _EOS_LENGTH, _EOS_LENGTH)
+        start = _skip_spaces(data, start, stop)
     while _marker_at(data, start, BOS_BYTES, _BOS_LENGTH):
         _blank(data, start, _BOS_LENGTH)
         start, marked = _skip_spaces(data, start, stop), True

@@ -54,7 +54,7 @@ Source = Paths | Sentences
 
 def check_texts(texts: Iterable[str]) -> list[str]:
     """A caller's texts as a list, refusing the None or NaN that a table has for an empty cell."""
-    listed = [texts] if isinstance(texts, str) else list(texts)
+    listed = list(texts) if isinstance(texts, Iterable) and not isinstance(texts, str) else [texts]
     if not set(map(type, listed)) <= {str}:
         for number, text in enumerate(listed):
             if not isinstance(text, str):

@@ -15,7 +15,7 @@ def some_models():
     """Of any order and smoother, each on some of the words. Some have met `<unk>`."""
     word = st.sampled_from([*"abcde", "<unk>"])
     lines = st.lists(st.lists(word, min_size=1, max_size=5), min_size=1, max_size=6)
-    settings = st.integers(1, 4), st.sampled_from(sorted(SMOOTHERS))
+    settings = st.integers(1, 6), st.sampled_from(sorted(SMOOTHERS))
     return st.builds(train, lines.map(Sentences), *settings)
 
 

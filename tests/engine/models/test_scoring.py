@@ -69,6 +69,9 @@ def test_a_missing_text_is_named(model, missing):
     ):
         with pytest.raises(NgramError, match=r"index 1 is .*not a string"):
             call()
+    for ask in (surprisal, probability, next_words):
+        with pytest.raises(NgramError, match="not a string"):
+            ask(model, missing)
 
 
 @pytest.mark.parametrize(

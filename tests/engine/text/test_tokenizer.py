@@ -116,6 +116,7 @@ def test_vocabulary_matches_a_dictionary(added, asked):
         " <s>\tthe cat\t</s> \r\n<s> </s>\nsat </s>\n",
         "<s> <s> the cat </s> </s>\n<s> sat",
         "<s> the cat </s> <s> sat </s>",
+        "<s>the cat</s>\n<s></s>\n<s>sat</s>",
     ],
 )
 def test_lines_may_bring_their_own_markers(name, unit, marked):
@@ -125,7 +126,9 @@ def test_lines_may_bring_their_own_markers(name, unit, marked):
     assert len(tokens.line_bounds()) - 1 == len(marked.removesuffix("\n").split("\n"))
 
 
-@pytest.mark.parametrize("line", ["type </s> to stop", "a </s> <s> b", "<s>struck</s>", "</s> <s>"])
+@pytest.mark.parametrize(
+    "line", ["type </s> to stop", "a </s> <s> b", "<s>struck</s> out", "</s> <s>"]
+)
 def test_other_markers_are_words(line):
     tokenizer = Tokenizer("whitespace")
     assert tokenizer.join(tokenizer.split(line).words()[1:-1]) == line

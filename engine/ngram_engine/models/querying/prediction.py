@@ -68,8 +68,7 @@ class Probability:
 
 def surprisal(model: LanguageModel, text: str) -> list[TokenScore]:
     """Score every token of a string, `</s>` included. A blank string is the empty sentence."""
-    (text,) = check_texts([text])
-    if len(text) > SHORT and (found := _surprisal(model, Passage(text))):
+    if len(_checked(text)) > SHORT and (found := _surprisal(model, Passage(text))):
         return found
     tokens = spell_out(model.tokenizer, text)
     rows = zip(tokens.split(), model.short_scorer.each(tokens), strict=True)
@@ -109,7 +108,7 @@ def context_words(model: LanguageModel, text: str) -> list[str]:
 
 
 def _context_tokens(model: LanguageModel, text: str) -> list[bytes]:
-    text = text.lstrip()
+    text = _checked(text).lstrip()
     rest = text.removeprefix(RESERVED[BOS])
     tokens = spell_out(model.tokenizer, rest).split()[:-1]
     if model.tokenizer.unit == "character" and len(tokens) > 1 and rest[-1].isspace():
@@ -148,8 +147,12 @@ def _order_shares(model: LanguageModel, words: list[str]) -> list[OrderShare]:
     return orders[::-1]
 
 
+def _checked(text: str) -> str:
+    return text if type(text) is str else check_texts([text])[0]
+
+
 def _one_token(model: LanguageModel, word: str) -> bytes:
-    if word in RESERVED:
+    if _checked(word) in RESERVED:
         return word.encode()
     if model.tokenizer.unit == "character" and (word.isspace() or word == SPACE_TOKEN):
         return SPACE_TOKEN.encode()

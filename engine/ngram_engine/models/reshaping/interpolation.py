@@ -88,7 +88,7 @@ def _union(views: list[_View], order: int, progress: Progress) -> Level:
         return np.bincount(keys >> 32, minlength=last - first), keys.astype(np.uint32)
 
     children = sum(level.size for level in own_levels)
-    spans = ranges(parents, max(1, parallel.RANGE * parents // max(children, parents)))
+    spans = ranges(parents, max(1, parallel.RANGE * parents // max(children, parents, 1)))
     parts = map_ranges(families, spans, f"Joining {order}-grams", progress)
     offsets = bounds_of(np.concatenate([_NONE, *(sizes for sizes, _ in parts)]))
     if offsets[-1] >= MISSING:

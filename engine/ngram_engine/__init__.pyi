@@ -1,3 +1,4 @@
+from . import kenlm as kenlm
 from .classify import Blend as Blend
 from .classify import Classifier as Classifier
 from .classify import CrossEntropy as CrossEntropy
@@ -39,6 +40,7 @@ from .models import LineScores as LineScores
 from .models import OrderShare as OrderShare
 from .models import Probability as Probability
 from .models import Score as Score
+from .models import SizePoint as SizePoint
 from .models import Smoothing as Smoothing
 from .models import TokenScore as TokenScore
 from .models import compare as compare
@@ -46,6 +48,7 @@ from .models import corpus_statistics as corpus_statistics
 from .models import export_arpa as export_arpa
 from .models import generate as generate
 from .models import load_model as load_model
+from .models import mix as mix
 from .models import next_words as next_words
 from .models import probability as probability
 from .models import save_model as save_model
@@ -55,6 +58,8 @@ from .models import score_lines as score_lines
 from .models import score_sentences as score_sentences
 from .models import score_table as score_table
 from .models import score_tokens as score_tokens
+from .models import shrink as shrink
+from .models import size_curve as size_curve
 from .models import surprisal as surprisal
 from .models import train as train
 from .models import write_token_stream as write_token_stream

@@ -8,7 +8,7 @@ import numpy as np
 from ngram_engine import Sentences, train
 from ngram_engine.runtime.runs import bounds_of
 from ngram_engine.spell.building import build_checker
-from ngram_engine.spell.documents.batch import Batch
+from ngram_engine.spell.documents.batch import TextBatch
 from ngram_engine.spell.documents.pieces import cut
 from ngram_engine.spell.rules.context import Mix
 from tests.benchmarks.conditional_logit import fit
@@ -19,7 +19,7 @@ from tests.shared_data import CORPORA
 def cases(text, *, against_fallback, **options):
     """(names, a row of scores for each candidate, an offset for each, site sizes, site weights)"""
     checker = build_checker(typos=False, **options)
-    batch = Batch(list(cut("", [text], checker.tokenizer)), checker.tokenizer)
+    batch = TextBatch(list(cut("", [text], checker.tokenizer)), checker.tokenizer)
     choices, _ = checker.confusions.confusables.find(batch.words, batch.hidden)
     rule = checker.confusions.rule
     scores = rule.scores(batch, choices)

@@ -13,7 +13,7 @@ import numpy as np
 
 from ngram_engine.runtime.runs import bounds_of
 from ngram_engine.spell.building import build_checker
-from ngram_engine.spell.documents.batch import Batch
+from ngram_engine.spell.documents.batch import TextBatch
 from ngram_engine.spell.documents.pieces import cut
 from ngram_engine.spell.lexicon.dictionary import TypoWeights
 from ngram_engine.spell.lexicon.typing_model import TypingCosts, TypingModel
@@ -56,7 +56,7 @@ class Cases:
     """A text's doubted words whose right reading, `meant(word)`, is among their rows."""
 
     def __init__(self, checker, text, meant):
-        batch = Batch(list(cut("", [text], checker.tokenizer)), checker.tokenizer)
+        batch = TextBatch(list(cut("", [text], checker.tokenizer)), checker.tokenizer)
         self._finder = checker.other_doubters[0]
         self._suspects = self._finder.suspects(batch)
         choices = self._suspects.choices

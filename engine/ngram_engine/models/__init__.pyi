@@ -43,7 +43,6 @@ from .querying.scoring import score as score
 from .querying.scoring import score_documents as score_documents
 from .querying.scoring import score_lines as score_lines
 from .querying.scoring import score_sentences as score_sentences
-from .querying.scoring import sum_between as sum_between
 from .querying.unknown_words import with_notes as with_notes
 from .reading import ReadingOptions as ReadingOptions
 from .reading import corpus_files as corpus_files

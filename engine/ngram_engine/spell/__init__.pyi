@@ -19,6 +19,7 @@ from .evaluation.measuring import Rates as Rates
 from .evaluation.measuring import measure_checker as measure_checker
 from .evaluation.pollution import Pollution as Pollution
 from .evaluation.pollution import pollute as pollute
+from .findings import EVIDENCE as EVIDENCE
 from .findings import Candidate as Candidate
 from .findings import Finding as Finding
 from .options import CONFUSIONS as CONFUSIONS

@@ -1,6 +1,7 @@
 """Putting a checker together from a user's options."""
 
 import os
+from functools import partial
 from typing import Unpack
 
 from ngram_engine.models import LanguageModel, count_corpus
@@ -12,6 +13,7 @@ from ngram_engine.spell.checker import Checker
 from ngram_engine.spell.confusions.confusables import Confusables
 from ngram_engine.spell.confusions.sets import built_in_confusions, read_confusions
 from ngram_engine.spell.doubts.confusions import ConfusionFinder
+from ngram_engine.spell.doubts.doubter import Doubter
 from ngram_engine.spell.options import RULE, CheckerOptions
 from ngram_engine.spell.rules.textbook import TextbookRule
 from ngram_engine.spell.word_list import WordList
@@ -74,8 +76,15 @@ def _context_checker(
 ) -> Checker:
     # The textbook rules start sooner without these.
     from ngram_engine.models import load_model
+    from ngram_engine.spell.doubts.articles import ArticleFinder
+    from ngram_engine.spell.doubts.doubling import DoublingFinder
+    from ngram_engine.spell.doubts.slips import SlipFinder
+    from ngram_engine.spell.doubts.splits import SplitFinder
+    from ngram_engine.spell.doubts.survey import Survey
     from ngram_engine.spell.doubts.typos import TypoFinder
+    from ngram_engine.spell.doubts.variety import VarietyFinder
     from ngram_engine.spell.english.loading import load_english
+    from ngram_engine.spell.judging.panel import Panel
     from ngram_engine.spell.judging.sureness import Sureness
     from ngram_engine.spell.lexicon.dictionary import Dictionary
     from ngram_engine.spell.lexicon.known_words import Lexicon, lexicon_arrays
@@ -102,12 +111,19 @@ def _context_checker(
         lexicons.append(Lexicon(lexicon_arrays(personal)))
     dictionary = Dictionary(lexicons, english=bool(general))
     mixed = english if general and options["english"] else None
-    return Checker(
-        ConfusionFinder(confusables, ContextRule(mixed, own, confusables, progress)),
-        tokenizer,
-        word_list,
-        options["sensitivity"],
-        [TypoFinder(dictionary, word_list, mixed, own)] if options["typos"] else [],
+    built_in = not options["confusions"]
+    rule = ContextRule(mixed, own, confusables, progress)
+    doubters: list[Doubter] = [confusions := ConfusionFinder(confusables, rule, built_in)]
+    if options["typos"]:
+        doubters.append(TypoFinder(dictionary, mixed, own))
+    if mixed and built_in:
+        doubters += SlipFinder(mixed, word_list), ArticleFinder(mixed)
+        doubters += DoublingFinder(mixed), SplitFinder(mixed)
+    variety = options["variety"]
+    panel = Panel(
+        partial(Survey, dictionary, english.marker, word_list),
+        doubters,
         Sureness(dictionary, (mixed or own or english).speller),
-        notes,
+        VarietyFinder(english.respellings(variety), word_list) if variety else None,
     )
+    return Checker(confusions, tokenizer, word_list, options["sensitivity"], panel, notes)

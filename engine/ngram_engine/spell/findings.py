@@ -4,6 +4,20 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+# What each source in `Candidate.evidence` measures.
+EVIDENCE = {
+    "prior": "How often such a word is an error at all, in a text as careful as this one.",
+    "English": "How well the word fits its neighbours, by a general model of English.",
+    "context": "How well it fits them, by English and the checked text's own habits together.",
+    "this text": "How often the checked text has the word in such places elsewhere.",
+    "your text": "How well it fits its neighbours, by the corpus or model that you gave.",
+    "frequency": "How common the word is, in English and in the checked text.",
+    "typing": "How easily the word turns into what was written.",
+    "sound": "Whether the next word opens with the sound of a vowel.",
+    "variety": "Whether the spelling is of the variety of English that you asked for.",
+    "bigram": "The adjusted count of the word after the token before it.",
+}
+
 
 class Candidate(NamedTuple):
     word: str
@@ -25,7 +39,7 @@ class Finding:
     end: int
     word: str
     suggestion: str  # empty if no word is near
-    kind: str  # "confusion" or "typo"
+    kind: str  # "confusion", "typo" or "doubled"
     confidence: float  # that the suggestion is what was meant
     sure: bool  # enough to apply unseen
     explain: Callable[[], list[Candidate]] = field(default=list, compare=False, repr=False)

@@ -53,6 +53,14 @@ SENSITIVITY = Option(
 WORDS: Option[str | None] = Option(
     "words", FilePath(), None, "Word list", "A file of words to accept", unset="personal"
 )
+VARIETY: Option[str | None] = Option(
+    "variety",
+    Choice(("american", "british")),
+    None,
+    "Variety",
+    "Accept only American or only British spellings",
+    unset="both",
+)
 RATE = Option("rate", Number(0, 1), 0.1, "Rate", "The share of confusable words to swap")
 
 
@@ -64,6 +72,7 @@ class CheckerOptions(TypedDict, total=False):
     typos: Annotated[bool, TYPOS]
     english: Annotated[bool, ENGLISH]
     sensitivity: Annotated[float, SENSITIVITY]
+    variety: Annotated[str | None, VARIETY]
     words: Annotated[StrPath | WordList | None, WORDS]
     cutoff: Annotated[int, CUTOFF]
     tokenizer: Annotated[str, TOKENIZER]

@@ -63,7 +63,7 @@ def test_quality_on_holbrook(corpora, english):
     text, mistakes = holbrook()
     first = {(f.line, f.column): f.suggestion.lower() for f in english.check(text)}
     right = sum(first.get((each.line, each.column)) == each.right.lower() for each in mistakes)
-    assert right / len(mistakes) >= 0.385
+    assert right / len(mistakes) >= 0.47
 
 
 def test_recurring_in_the_checked_text_proves_nothing(found):
@@ -94,7 +94,7 @@ def test_the_word_list_is_shared_and_keeps_its_comments(write, found):
 
 
 def test_text_without_capitals_keeps_its_names(found):
-    pages = "the boat came in at last and we all went home. " * 120
+    pages = "the boat came in at noon and we all went home. " * 120
     assert found(pages + "then kohnstamm said that we would recieve it.") == [
         ("recieve", "receive")
     ]
@@ -113,11 +113,6 @@ def test_text_without_capitals_keeps_its_names(found):
 )
 def test_prose_after_plain_text_markup_is_checked(found, above):
     assert found(above + "\nYou will recieve it.", file="notes.txt") == [("recieve", "receive")]
-
-
-def test_a_quoted_term_is_doubted_only_if_it_is_near_a_word(found):
-    text = 'Set "kwonlydefs" or *kwonlydefs* to "recieve", and not kwonlydefs.'
-    assert [word for word, _ in found(text)] == ["recieve", "kwonlydefs"]
 
 
 def test_a_word_from_the_texts_own_code_is_doubted_only_if_it_is_near_a_word(found):

@@ -14,8 +14,8 @@ LONGEST_MEMBER = 200  # characters
 
 # Prior odds, in log10, that a member was written on purpose. Whoever lists a few sets does
 # confuse them; a long list is a net cast wide.
-_CHOSEN, _LONG_LIST, _FEW_SETS = 0.95, 2.0, 100
-_BUILT_IN = {"notorious.txt": 0.7, "frequent.txt": 1.3, "occasional.txt": 2.2}
+_CHOSEN, _LONG_LIST, _FEW_SETS = 1.55, 2.6, 100
+_BUILT_IN = {"notorious.txt": 1.3, "frequent.txt": 1.85, "occasional.txt": 2.7}
 
 _COMMENT = re.compile(r"(?:^|(?<=[\s;,\"\d]))#.*")
 _SEPARATOR = re.compile(r"[:,;\t]|<?->")

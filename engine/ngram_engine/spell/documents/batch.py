@@ -1,6 +1,6 @@
 """Pieces of text as a run of words, each of which knows its place in its file."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ngram_engine.runtime.arrays import I64, U8, U32
+from ngram_engine.runtime.arrays import F64, I64, U8, U32
 from ngram_engine.spell.documents.pieces import Piece
 from ngram_engine.spell.documents.prose import Prose
 from ngram_engine.spell.documents.words import Words, without_ending
@@ -104,13 +104,16 @@ class TextBatch:
         around = (source[a - 1 : a] + source[b + 1 : b + 2] for a, b in spans)
         return np.fromiter((marks in ('""', "''", "**") for marks in around), bool)
 
+    def share_of_capitals(self, words: I64) -> F64:
+        """Among the words of each one's sentence. It is high in a heading."""
+        ends = self.words.sentence_ends()
+        capitals = np.diff(np.append(0, np.cumsum(self.shapes != LOWER))[ends + 1])
+        shares = capitals / np.maximum(np.diff(ends) - 2, 1)
+        return np.asarray(shares[np.searchsorted(ends, words) - 1])
+
     def caseless(self, words: I64) -> NDArray[np.bool_]:
         """Which of these words are in a text that has lost its capitals, and so hides its names."""
         return np.array([piece.caseless for piece in self.pieces])[self._owners(words)]
-
-    def is_in_code(self, words: I64, spellings: Iterable[str]) -> NDArray[np.bool_]:
-        """Which of these words their piece also has in its code, paths or identifiers."""
-        return np.fromiter((word in self.code_words for word in spellings), bool)
 
     @cached_property
     def code_words(self) -> set[str]:
@@ -162,6 +165,3 @@ class TextBatch:
             yield Whereabouts(
                 owner, line, column, sentence, token, start, end, " ".join(word.split())
             )
-
-
-Batch = TextBatch

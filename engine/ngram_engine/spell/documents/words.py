@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ngram_engine.runtime.arrays import I64
 from ngram_engine.text.tokenizer import Tokenizer
@@ -40,6 +41,11 @@ class Words(NamedTuple):
         types[hosts] = joined[joined >= 0]
         first_tokens = np.delete(np.arange(len(types) + 1), hosts + 1)
         return cls(list(numbers), types[first_tokens[:-1]], first_tokens)
+
+    def places_of(self, *spellings: str) -> NDArray[np.bool_]:
+        """Which words are one of these."""
+        wanted = [self.spellings.index(word) for word in spellings if word in self.spellings]
+        return np.isin(self.types, wanted)
 
     def sentence_ends(self) -> I64:
         """-1, and then where each `</s>` is."""

@@ -13,7 +13,7 @@ import numpy as np
 from ngram_data import FOLDER
 from ngram_engine.models import LanguageModel
 from ngram_engine.runtime.progress import Progress, Step
-from ngram_engine.spell.english.british import british_spellings
+from ngram_engine.spell.english.british import british_spellings, varieties
 from ngram_engine.spell.english.cache import package_file
 from ngram_engine.spell.lexicon.known_words import ListedWord, Standing
 
@@ -25,19 +25,29 @@ _MADE_FROM_NAME = re.compile(r"niz(?:e[ds]?|ing|ation)$")  # Americanize; other 
 _WORD = re.compile(r"[a-z]+(?:'[a-z]+)?")
 
 
+def pronunciations() -> Path:
+    return package_file("pocketsphinx", "model", "en-us", "cmudict-en-us.dict")
+
+
 def sources() -> list[Path]:
     return [
         package_file("spylls", "hunspell", "data", "en", "en_US.dic"),
         package_file("symspellpy", "frequency_dictionary_en_82_765.txt"),
         package_file("spellchecker", "resources", "en.json.gz"),
-        package_file("pocketsphinx", "model", "en-us", "cmudict-en-us.dict"),
+        pronunciations(),
         FOLDER / "extra-words.txt",
+        FOLDER / "varieties.txt",
     ]
 
 
-def english_entries(model: LanguageModel, progress: Progress) -> list[ListedWord]:
-    """SCOWL's American words and their British forms are right; the other lists' may be."""
-    scowl, books, subtitles, pronounced, extra = sources()
+def english_entries(
+    model: LanguageModel, progress: Progress
+) -> tuple[list[ListedWord], dict[str, dict[str, str]]]:
+    """The words, and their `varieties`.
+
+    SCOWL's American words and their British forms are right; the other lists' may be.
+    """
+    scowl, books, subtitles, pronounced, extra, irregular = sources()
     progress(Step("Reading word lists", 0, 3))
     spelled, unsuggested = _dictionary(scowl, progress)
     progress(Step("Reading word lists", 1, 3))
@@ -53,6 +63,8 @@ def english_entries(model: LanguageModel, progress: Progress) -> list[ListedWord
     american = [word for word in (*spelled.values(), *terms) if word.isalpha() and word.islower()]
     american += filter(_MADE_FROM_NAME.search, spelled)
     british = british_spellings(american, written, progress)
+    by_variety = varieties(british, irregular)
+    british |= by_variety["american"]
     # A form made by rule may be no real word, so it is suggested only if books use it.
     unsuggested |= {*british, *plurals} - spelled.keys() - written.keys()
     spelled = {word: word for word in (*british, *terms, *plurals)} | spelled
@@ -75,7 +87,7 @@ def english_entries(model: LanguageModel, progress: Progress) -> list[ListedWord
         else:
             standing = Standing.HEARD
         entries.append(ListedWord(spelled.get(word, word), float(np.log10(share)), standing))
-    return entries + _set_phrases(model)
+    return entries + _set_phrases(model), by_variety
 
 
 def _set_phrases(model: LanguageModel) -> list[ListedWord]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ngram_engine.runtime.progress import Progress, silent
 from ngram_engine.spell.building import build_checker
-from ngram_engine.spell.documents.batch import Batch
+from ngram_engine.spell.documents.batch import TextBatch
 from ngram_engine.spell.documents.pieces import batched, cut
 from ngram_engine.spell.evaluation.locations import (
     Agreement,
@@ -57,7 +57,7 @@ def judge(
     misses, splitter = np.array(evaluation.misses, int).reshape(-1, 2), Tokenizer(tokenizer)
     name = findings[0].file if findings else file
     for pieces in batched(cut(name, [text], splitter), len(text), progress) if len(misses) else ():
-        batch = Batch(pieces, splitter)
+        batch = TextBatch(pieces, splitter)
         words = batch.words_at(*misses.T)
         for owner, line, column, _, _, start, end, _ in batch.places(words, words + 1):
             start, end = pieces[owner].offset + start, pieces[owner].offset + end

@@ -10,7 +10,7 @@ from ngram_engine.runtime.outputs import check_output, output_file
 from ngram_engine.runtime.progress import Progress, silent
 from ngram_engine.spell.confusions.confusables import Confusables
 from ngram_engine.spell.confusions.sets import built_in_confusions, read_confusions
-from ngram_engine.spell.documents.batch import Batch
+from ngram_engine.spell.documents.batch import TextBatch
 from ngram_engine.spell.documents.pieces import batched, cut_files
 from ngram_engine.spell.documents.words import split_clitic
 from ngram_engine.spell.evaluation.locations import Location, location_lines
@@ -56,7 +56,7 @@ def pollute(
     polluter = _Polluter(Confusables(backwards), splitter, rate, random.Random(seed))
     with output_file(truth) as locations, output_file(output) as stream:
         for pieces in batched(*cut_files(sources, encoding, splitter), progress):
-            tokens, errors = polluter.pollute(Batch(pieces, splitter))
+            tokens, errors = polluter.pollute(TextBatch(pieces, splitter))
             stream.write("".join(token + "\n" for token in tokens).encode())
             locations.write("".join(location_lines(errors)).encode())
         if not polluter.sentences:
@@ -72,7 +72,7 @@ class _Polluter:
         self._prose = tokenizer.name == "prose"
         self.sentences = self.occurrences = self.errors = 0
 
-    def pollute(self, batch: Batch) -> tuple[list[str], list[Location]]:
+    def pollute(self, batch: TextBatch) -> tuple[list[str], list[Location]]:
         clean, tokens, swapped, done = batch.tokens.words(), [], set(), 0
         for start, stop, phrase in self._swaps(batch):
             tokens += clean[done:start]
@@ -92,7 +92,7 @@ class _Polluter:
         self.errors += len(errors)
         return tokens, errors
 
-    def _swaps(self, batch: Batch) -> Iterator[tuple[int, int, str]]:
+    def _swaps(self, batch: TextBatch) -> Iterator[tuple[int, int, str]]:
         choices, _ = self._confusables.find(batch.words, batch.hidden)
         self.occurrences += len(choices.starts)
         tokens = batch.words.first_tokens

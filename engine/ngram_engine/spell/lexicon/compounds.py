@@ -43,7 +43,7 @@ def take_apart(words: list[str], look_up: LookUp) -> tuple[NDArray[np.bool_], Ne
     cuts = np.flatnonzero(two & head_known & tail_known)
     phrases = [f"{heads[cut]} {tails[cut]}" for cut in cuts.tolist()]
     log_probs = np.maximum((head_logs + tail_logs)[cuts], look_up(phrases)[1])
-    spaced = Neighbours(asked[cuts], np.array(phrases, object), log_probs, np.zeros_like(cuts))
+    spaced = Neighbours(asked[cuts], np.array(phrases, object), log_probs, 0 * cuts, 0 * cuts)
     return np.bincount(asked[derived], minlength=len(words)) > 0, spaced
 
 

@@ -11,7 +11,7 @@ from rapidfuzz.distance import OSA
 from rapidfuzz.process import cpdist
 
 from ngram_engine.runtime.array_file import Arrays
-from ngram_engine.runtime.arrays import F64, I64, U8
+from ngram_engine.runtime.arrays import F64, I64, U8, U32
 from ngram_engine.runtime.progress import Progress, Step, silent
 from ngram_engine.spell.lexicon.index import index_arrays, promising
 from ngram_engine.spell.lexicon.keys import sounds
@@ -29,6 +29,9 @@ class Standing(IntEnum):
     UNLISTED = 6
 
 
+_NEVER_DOUBTED = Standing.RIGHT, Standing.ACCEPTED
+
+
 class ListedWord(NamedTuple):
     word: str  # with its capitals, if it always has them
     log_prob: float
@@ -41,6 +44,7 @@ class Neighbours(NamedTuple):
     asked: I64
     words: NDArray[np.object_]
     log_probs: np.ndarray
+    edits: I64  # 0 for a reading as two words
     sound_edits: I64
 
     def take(self, rows: I64) -> "Neighbours":
@@ -73,13 +77,30 @@ def _listing(words: list[str]) -> U8:
 
 class Lexicon:
     def __init__(self, arrays: Arrays) -> None:
-        self._arrays = arrays
+        self._arrays, self.log_probs = arrays, arrays["log_probs"]
         self._vocabulary = Vocabulary.from_listing(arrays["words"])
 
     def look_up(self, words: Iterable[str]) -> tuple[U8, F64]:
         """The standing and log10 probability of words in lower case."""
         ids = self._vocabulary.encode(words)
         return self._arrays["standings"][ids], self._arrays["log_probs"][ids].astype(float)
+
+    def ids(self, words: Iterable[str]) -> U32:
+        """Of words in lower case; 0 for one that is not listed."""
+        return self._vocabulary.encode(words)
+
+    def words(self, ids: U32) -> list[str]:
+        return list(map(self._vocabulary.word, ids.tolist()))
+
+    def all_words(self) -> list[str]:
+        return self._vocabulary.words()
+
+    def right_words(self) -> tuple[dict[str, float], dict[str, float]]:
+        """The log10 probabilities of single words: all that are right, and those to suggest."""
+        words, shown = self._vocabulary.words(), set(self._texts[0])
+        rows = zip(words, self.log_probs.tolist(), self._arrays["standings"].tolist(), strict=True)
+        right = {w: p for w, p, standing in rows if standing in _NEVER_DOUBTED and " " not in w}
+        return right, {word: right[word] for word in right if word in shown or word == "i"}
 
     def as_new_words(self, words: Sequence[str]) -> F64:
         """log10 of the chance that a new word would be spelled like each of these."""
@@ -98,13 +119,16 @@ class Lexicon:
         log_probs = self._arrays["log_probs"][1:]
         asked, ids = promising(self._arrays, log_probs, strings, sounded)
         reach = 3 + (lengths > 4) + (lengths > 8)
-        edits = _edits(np.array(strings, object)[asked], lowered[ids])
-        within = (edits > 0) & (edits <= reach[asked])
-        asked, ids, edits = asked[within], ids[within], edits[within]
-        sound_edits = _edits(np.array(sounded, object)[asked], word_sounds[ids])
-        near = (edits == 1) | (edits + sound_edits <= reach[asked])
-        return Neighbours(asked[near], shown[ids[near]], log_probs[ids[near]], sound_edits[near])
+        apart = edits(np.array(strings, object)[asked].tolist(), lowered[ids].tolist())
+        within = (apart > 0) & (apart <= reach[asked])
+        asked, ids, apart = asked[within], ids[within], apart[within]
+        sound_edits = edits(np.array(sounded, object)[asked].tolist(), word_sounds[ids].tolist())
+        near = (apart == 1) | (apart + sound_edits <= reach[asked])
+        return Neighbours(
+            asked[near], shown[ids[near]], log_probs[ids[near]], apart[near], sound_edits[near]
+        )
 
 
-def _edits(strings: NDArray[np.object_], words: NDArray[np.object_]) -> I64:
-    return np.asarray(cpdist(strings.tolist(), words.tolist(), scorer=OSA.distance), np.int64)
+def edits(strings: list[str], others: list[str]) -> I64:
+    """How many letters must be changed, added, dropped or swapped, pair by pair."""
+    return np.asarray(cpdist(strings, others, scorer=OSA.distance), np.int64)

@@ -5,18 +5,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ngram_engine.models import sum_between
 from ngram_engine.runtime.arrays import F64
 from ngram_engine.runtime.progress import Progress
-from ngram_engine.runtime.runs import bounds_of
+from ngram_engine.runtime.runs import bounds_of, sum_between
 from ngram_engine.spell.confusions.confusables import Confusables
-from ngram_engine.spell.documents.batch import Batch
+from ngram_engine.spell.documents.batch import TextBatch
 from ngram_engine.spell.documents.words import CLITICS, is_punctuation
 from ngram_engine.spell.english.loading import English
 from ngram_engine.spell.rules.cues import Cues
+from ngram_engine.spell.rules.fit import fit_odds
 from ngram_engine.spell.rules.own_model import OwnModel
 from ngram_engine.spell.rules.tone import tones
 from ngram_engine.spell.scoring.choices import Choices
+from ngram_engine.spell.scoring.patterns import PatternCounts
 from ngram_engine.spell.scoring.verdicts import LogScores
 from ngram_engine.spell.scoring.windows import FLOOR, Speller, Windows
 from ngram_engine.spell.scoring.word_classes import CLASSES, ClassModel
@@ -52,12 +53,12 @@ _WITH_CORPUS = Mix(
     ngrams=0.46, classes=0.08, company=0.07, spoken=-0.47, written=0.05, contraction=0.27, tone=1.16
 )._replace(own_ngrams=0.1, own_alone=0.14, own_cues=0.5)
 _HALF_TRUST = 15  # occurrences of a set in the user's corpus, at which it has half its full say
+_SETTLED = -1.0  # log10 odds of the best alternative
+_NETWORK_SHARE = 0.6
 _MOST_MARKS = 24  # punctuation marks and clitics that get a class each
 
 
 class ContextRule:
-    has_prior = True
-
     def __init__(
         self,
         english: English | None,
@@ -80,10 +81,11 @@ class ContextRule:
         if own and confusables.phrases:
             ids, bounds = own.speller.spell_all(confusables.phrases)
             self._met[:] = [min(c, default=0) for c in np.split(own.counts[ids], bounds[1:-1])]
+        self._several = np.array([" " in phrase for phrase in confusables.phrases], int)
         self._written = _written_log_probs(english, confusables.phrases)
         self._contracted = np.array([word.endswith(CLITICS) for word in confusables.phrases], float)
 
-    def weigh(self, batch: Batch, choices: Choices) -> LogScores:
+    def weigh(self, batch: TextBatch, choices: Choices, counts: PatternCounts | None) -> LogScores:
         """The evidence on members of confusion sets."""
         scores, trust = self.scores(batch, choices), self.trust(choices)
         evidence: LogScores = {}
@@ -91,21 +93,42 @@ class ContextRule:
             weight = trust * getattr(self._mix, name) + (1 - trust) * getattr(self.fallback, name)
             source = "your text" if name.startswith("own") else "English"
             evidence[source] = evidence.get(source, 0) + weight * score
+        if self._english and counts and not self._own:
+            evidence["context"] = self._second_look(
+                self._english, batch, counts, choices, evidence["English"]
+            )
         return evidence
+
+    def _second_look(
+        self,
+        english: English,
+        batch: TextBatch,
+        counts: PatternCounts,
+        choices: Choices,
+        scores: F64,
+    ) -> F64:
+        """What the network adds, where the first look leaves room for doubt."""
+        odds = choices.against_written(scores)
+        one_word = np.add.reduceat(self._several[choices.options], choices.bounds[:-1]) == 0
+        open_sites = one_word & (odds[choices.best_alternative(odds)] > _SETTLED)
+        doubted, rows = choices.take(np.flatnonzero(open_sites))
+        added = np.zeros(len(odds))
+        added[rows] = _NETWORK_SHARE * (fit_odds(english, batch, counts, doubted) - odds[rows])
+        return added
 
     def trust(self, choices: Choices) -> F64:
         """For each row, from 0 to 1: how well the user's text knows the words of its site."""
         met = np.add.reduceat(self._met[choices.options], choices.bounds[:-1])
         return choices.by_row(met / (met + _HALF_TRUST))
 
-    def scores(self, batch: Batch, choices: Choices) -> LogScores:
+    def scores(self, batch: TextBatch, choices: Choices) -> LogScores:
         """Unweighted, by the names in `Mix`."""
         scores = {}
         if english := self._english:
             windows = Windows(english.speller, batch, choices)
             scores["ngrams"], scores["spoken"] = windows.in_context(), windows.alone()
             scores["classes"] = windows.score(english.classes.score_ids)
-            scores["company"] = english.company.score(*windows.edges())
+            scores["company"] = np.add(*english.company.sides(*windows.edges()))
             scores["written"] = self._written[choices.options]
             scores["contraction"] = contracted = self._contracted[choices.options]
             scores["tone"] = contracted * choices.by_row(tones(english, batch, choices))

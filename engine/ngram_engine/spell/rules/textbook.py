@@ -7,7 +7,7 @@ import numpy as np
 
 from ngram_engine.models import CountedCorpus, CountStatistics, statistics_of
 from ngram_engine.runtime.arrays import F64, I64, U32
-from ngram_engine.spell.documents.batch import Batch
+from ngram_engine.spell.documents.batch import TextBatch
 from ngram_engine.spell.documents.words import split_clitic
 from ngram_engine.spell.rules.tables import read_tables
 from ngram_engine.spell.scoring.choices import Choices
@@ -20,8 +20,6 @@ _NEVER = 1e-30  # Good-Turing gives an unseen bigram nothing if the corpus has n
 
 class TextbookRule:
     """Every candidate shares the denominator of P(w | v), so adjusted counts C* decide."""
-
-    has_prior = False
 
     def __init__(
         self,
@@ -60,7 +58,7 @@ class TextbookRule:
         adjust = statistics.laplace_count if rule == "laplace" else good_turing.__getitem__
         return cls(vocabulary, count, adjust, followers)
 
-    def weigh(self, batch: Batch, choices: Choices) -> LogScores:
+    def weigh(self, batch: TextBatch, choices: Choices, counts: object) -> LogScores:
         before = batch.words.first_tokens[choices.starts] - 1
         previous = choices.by_row(batch.tokens.ids(self._vocabulary)[before])
         spelled = [self._spell(phrase) for phrase in choices.phrases]

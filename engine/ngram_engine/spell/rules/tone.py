@@ -4,7 +4,7 @@ import numpy as np
 
 from ngram_engine.runtime.arrays import F64
 from ngram_engine.runtime.runs import bounds_of
-from ngram_engine.spell.documents.batch import Batch
+from ngram_engine.spell.documents.batch import TextBatch
 from ngram_engine.spell.english.loading import English
 from ngram_engine.spell.scoring.choices import Choices
 from ngram_engine.spell.scoring.windows import FLOOR
@@ -13,7 +13,7 @@ from ngram_engine.text.vocabulary import RESERVED
 _NEUTRAL_WORDS = 3  # added to every sentence, so that a short one says little
 
 
-def tones(english: English, batch: Batch, choices: Choices) -> F64:
+def tones(english: English, batch: TextBatch, choices: Choices) -> F64:
     """For each site: the mean log10 of spoken over written frequency, of the other words."""
     words, model = batch.words, english.speller.model
     ids = model.vocabulary.encode(words.spellings)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -30,6 +31,17 @@ class Choices:
         phrases = [phrase for pair in zip(written, others, strict=True) for phrase in pair]
         return cls(starts, stops, 2 * np.arange(len(starts) + 1), np.arange(len(phrases)), phrases)
 
+    @cached_property
+    def alternatives(self) -> I64:
+        """The rows that are not what was written."""
+        return np.delete(np.arange(len(self.options)), self.bounds[:-1])
+
+    def spread_over(self, by_site: np.ndarray) -> F64:
+        """Each site's value for its alternatives, and 0 for what was written."""
+        values = self.by_row(by_site).astype(float)
+        values[self.bounds[:-1]] = 0
+        return values
+
     def by_row(self, by_site: np.ndarray) -> np.ndarray:
         return np.repeat(by_site, np.diff(self.bounds))
 
@@ -54,7 +66,3 @@ class Choices:
         others = scores.copy()
         others[self.bounds[:-1]] = -np.inf
         return self.best(others)
-
-    def probabilities(self, log_odds: F64) -> F64:
-        odds = 10 ** (log_odds - self.by_row(np.maximum.reduceat(log_odds, self.bounds[:-1])))
-        return np.asarray(odds / self.by_row(np.add.reduceat(odds, self.bounds[:-1])))

@@ -8,7 +8,7 @@ import numpy as np
 from ngram_engine.models import LanguageModel
 from ngram_engine.runtime.arrays import F64, I64, U32
 from ngram_engine.runtime.runs import bounds_of, spread
-from ngram_engine.spell.documents.batch import Batch
+from ngram_engine.spell.documents.batch import TextBatch
 from ngram_engine.spell.documents.words import is_punctuation, split_clitic
 from ngram_engine.spell.scoring.choices import Choices
 from ngram_engine.text.tokenizer import Tokenizer
@@ -62,7 +62,12 @@ class Speller:
         ids[ids < 0] = list(chain.from_iterable(spelled))
         return ids.astype(np.uint32), bounds_of(sizes)
 
-    def stream(self, batch: Batch) -> tuple[U32, I64]:
+    def last_ids(self, words: Sequence[str]) -> U32:
+        """The id of each word's last token; `UNK` if it has none."""
+        ids, bounds = self.spell_all(words)
+        return np.append(ids, np.uint32(UNK))[np.where(np.diff(bounds), bounds[1:] - 1, -1)]
+
+    def stream(self, batch: TextBatch) -> tuple[U32, I64]:
         """`spell_all` of a document. What is not prose is unknown."""
         if self not in batch.spelled:
             ids, bounds = self.spell_all([*batch.words.spellings, self.words[UNK]])
@@ -75,7 +80,7 @@ class Speller:
 class Windows:
     """Every row's tokens, with as many on each side as the model can see across."""
 
-    def __init__(self, speller: Speller, batch: Batch, choices: Choices) -> None:
+    def __init__(self, speller: Speller, batch: TextBatch, choices: Choices) -> None:
         self._model = speller.model
         self._reach = reach = max(speller.model.order - 1, 2)  # the classes see two
         ids, offsets = speller.stream(batch)
@@ -108,6 +113,13 @@ class Windows:
         for rows, ids in self._groups:
             edges[:, rows] = ids[:, [reach - 1, reach, -reach - 1, -reach]].T
         return edges
+
+    def around_word(self) -> U32:
+        """Five ids for each row: two before it, its last, and two after."""
+        around, reach = np.empty((len(self._lengths), 5), np.uint32), self._reach
+        for rows, ids in self._groups:
+            around[rows] = ids[:, [reach - 2, reach - 1, -reach - 1, -reach, 1 - reach]]
+        return around
 
     def in_context(self, *, onwards: bool = True) -> F64:
         return self.score(lambda ids: self._model.score_ids(ids)[0], onwards=onwards)

@@ -106,10 +106,10 @@ class Company(NamedTuple):
             sides.append(np.log10(probs / usual).astype(np.float16))
         return cls(classes, rows, *sides)
 
-    def score(self, left: U32, first: U32, last: U32, right: U32) -> F64:
-        """Of phrases from `first` to `last`, between `left` and `right`."""
-        before = self.before[self.rows[first], self.classes[left]].astype(float)
-        return np.asarray(before + self.after[self.rows[last], self.classes[right]])
+    def sides(self, left: U32, first: U32, last: U32, right: U32) -> tuple[F32, F32]:
+        """Of phrases from `first` to `last`: for `left` before them, and for `right` after."""
+        before = self.before[self.rows[first], self.classes[left]]
+        return before.astype("f"), self.after[self.rows[last], self.classes[right]].astype("f")
 
 
 def _ngrams(model: LanguageModel, order: int, progress: Progress) -> tuple[U32, F64]:

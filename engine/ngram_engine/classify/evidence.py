@@ -1,5 +1,6 @@
 """From weighted occurrences of n-grams in a text to the few that decided it."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -17,8 +18,18 @@ class Occurrences(NamedTuple):
     weights: F64
 
 
-def strongest(tokens: Tokens, tokenizer: Tokenizer, found: Occurrences, top: int) -> list[Evidence]:
-    """Add up the occurrences of each n-gram, and name the weightiest on either side."""
+def strongest(
+    tokens: Tokens,
+    tokenizer: Tokenizer,
+    found: Occurrences,
+    top: int,
+    unknown: Sequence[np.ndarray] = (),
+) -> list[Evidence]:
+    """Add up the occurrences of each n-gram, and name the weightiest on either side.
+
+    `unknown` marks the tokens that the label, and then its rival, reads as `<UNK>`. An n-gram is
+    also spelled as it is read by the side that it speaks for.
+    """
     spellings, types = np.unique(np.array(tokens.type_words(), object), return_inverse=True)
     types = types.take(tokens.indices)
     grams = np.zeros(len(found.weights), np.int64)
@@ -33,9 +44,13 @@ def strongest(tokens: Tokens, tokenizer: Tokenizer, found: Occurrences, top: int
 
     def describe(gram: int) -> Evidence:
         at = np.flatnonzero(grams == gram)
-        words = spellings[types[first_tokens[at[0]] : found.last_tokens[at[0]] + 1]].tolist()
+        own = slice(first_tokens[at[0]], found.last_tokens[at[0]] + 1)
+        words = spellings[types[own]]
+        ngram = tokenizer.join(words.tolist())
+        if unknown and (hidden := unknown[int(totals[gram] < 0)][own]).any():
+            ngram = f"{tokenizer.join(np.where(hidden, '<UNK>', words).tolist())} ({ngram})"
         spans = list(zip(starts[at].tolist(), stops[at].tolist(), strict=True))
-        return Evidence(tokenizer.join(words), float(totals[gram]), spans)
+        return Evidence(ngram, float(totals[gram]), spans)
 
     ranked = np.argsort(-totals, kind="stable")
     in_favour = [gram for gram in ranked[:top] if totals[gram] > 0]

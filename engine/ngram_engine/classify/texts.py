@@ -66,8 +66,12 @@ def as_texts(texts: Iterable[object]) -> list[str]:
     return [text if isinstance(text, str) else _missing(text) for text in texts]
 
 
+def is_missing(value: object) -> bool:
+    return str(value) in ("None", "nan", "<NA>")  # as Python, NumPy and pandas print it
+
+
 def _missing(value: object) -> str:
-    if str(value) in ("None", "nan", "<NA>"):  # as Python, NumPy and pandas print it
+    if is_missing(value):
         return ""
     cause = f"texts must be strings, and one is of the type {type(value).__name__}."
     raise NgramError(cause, "Give one column of text, or convert each with str().")

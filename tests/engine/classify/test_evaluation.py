@@ -11,9 +11,9 @@ from scipy.stats import binomtest
 from sklearn import metrics as sk
 
 from ngram_engine import NgramError
-from ngram_engine.classify.evaluate.evaluation import evaluate_classifier, split_off
 from ngram_engine.classify.evaluate.metrics import Metrics, calibration_error
 from ngram_engine.classify.evaluate.sweep import Sweep
+from ngram_engine.classify.evaluate.testing import evaluate_classifier, split_off
 from ngram_engine.classify.model.classifier_file import load_classifier
 from ngram_engine.datasets.documents import Dataset, Document
 

@@ -101,3 +101,14 @@ def test_probabilities_agree_with_the_answers(classifier, messages):
 def test_one_short_text_gets_the_answer_that_it_gets_in_a_batch(classifier, text):
     for said in (text, f"<s> Fry {text} the onions </s>"):
         assert classifier.predict([said]) == classifier.predict([said, ""])[:1]
+
+
+def test_telling_ngrams_are_the_greatest_leads_over_any_other_label(classifier):
+    words, found = classifier.units[0], classifier.telling_ngrams(5)
+    weights = words.each_time.plus(words.once)
+    dense = np.zeros((words.features.size, 4))
+    dense[np.arange(len(dense)).repeat(np.diff(weights.bounds)), weights.labels] = weights.values
+    for column, label in enumerate(classifier.labels):
+        leads = (dense[:, column] - np.delete(dense, column, 1).max(axis=1))[3:]
+        assert [lead for _, lead in found[label]] == approx(sorted(leads)[:-6:-1], rel=1e-5)
+        assert classifier.predict([" ".join(ngram for ngram, _ in found[label])])[0].label == label

@@ -57,3 +57,11 @@ def test_the_evidence_adds_up_to_the_difference_in_cross_entropy():
     classifier = TextbookClassifier(texts, ["x", "y"], Textbook(2, "word", 0.8))
     weights = [item.weight for item in classifier.explain(text, top=99).evidence]
     assert sum(weights) == pytest.approx(np.ptp(classifier.cross_entropies([text])))
+
+
+def test_the_evidence_shows_the_unknown_tokens_that_won():
+    texts, labels = ["the cat sat on the mat"] * 20 + ["buy now"], ["pets"] * 20 + ["ads"]
+    classifier = TextbookClassifier(texts, labels, Textbook(2, "word", 0.8))
+    ngrams = [item.ngram for item in classifier.explain("the cat sat on a red rug").evidence]
+    assert "<UNK> <UNK> (red rug)" in ngrams
+    assert "<UNK> </s> (rug </s>)" in ngrams

@@ -209,3 +209,36 @@ def test_a_report_on_standard_output_is_not_mixed_with_the_summary(cli, command)
     assert status == 0
     assert len({len(row) for row in csv.reader(out.splitlines())}) == 1
     assert "baseline" in err
+
+
+def test_folds_and_suspects(cli, write, tmp_path):
+    lines = MESSAGES.read_text("utf-8").splitlines()
+    header = lines[0].split(",")
+    row = {"label": "football", "text": "Fry the onions and garlic in butter and add salt"}
+    table = write("t.csv", "\n".join([*lines, ",".join(row.get(name, "") for name in header)]))
+    found = cli("classify", table, "--folds", 4, "--suspects", tmp_path / "s.csv", "--json").json
+    assert (found["folds"], found["test_documents"]) == (4, 141)
+    assert found["coverage"][0]["accuracy"] == found["accuracy"]
+    assert len(found["telling"]["cooking"]) == 10
+    first, *rest = csv.DictReader((tmp_path / "s.csv").read_text("utf-8").splitlines())
+    assert list(first) == ["document", "label", "predicted", "confidence", "text"]
+    assert (first["document"], first["predicted"], len(rest)) == ("t.csv:142", "cooking", 140)
+    out = cli("classify", table, "--suspects", tmp_path / "s.csv").out
+    assert all(part in out for part in ("in 5 folds", "Accuracy against coverage", "Most telling"))
+
+
+def test_the_accuracy_is_that_of_the_small_file(cli, write, tmp_path):
+    header, *rows = MESSAGES.read_text("utf-8").splitlines()
+    train, test = (write(f"{k}.csv", "\n".join([header, *rows[k::2]])) for k in (0, 1))
+    options = ["--test", test, "--save", tmp_path / "small", "--max-size", "4K", "--json"]
+    accuracy = cli("classify", train, *options).json["accuracy"]
+    assert (tmp_path / "small").stat().st_size <= 4096
+    assert cli("predict", tmp_path / "small", test, "-o", tmp_path / "out.csv").status == 0
+    labelled = list(csv.DictReader((tmp_path / "out.csv").read_text("utf-8").splitlines()))
+    assert sum(row["label"] == row["predicted"] for row in labelled) / len(labelled) == accuracy
+
+
+def test_training_imports_neither_scikit_learn_nor_an_encoder():
+    command = [sys.executable, "-X", "importtime", "-m", "ngram_tui", "classify", MESSAGES]
+    imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert not any(name in imports for name in ("sklearn", "onnxruntime", "huggingface_hub"))

@@ -106,3 +106,70 @@ async def test_character_cross_entropy_has_the_commands_order():
         await user.fill("unit", "character")
         await user.run()
         assert user.tab.results.evaluation.method.n == 5
+
+
+async def test_wrong_labels_are_found_corrected_and_saved(write):
+    rows = [(label, f"{text} {n}") for label, text in TEXTS.items() for n in range(12)]
+    rows += [("[red]", "buy cheap pills now please"), ("[/b]猫", "the cat sat on a mat")]
+    write("t.csv", "id,label,text\n" + "".join(f"0{n},{a},{b}\n" for n, (a, b) in enumerate(rows)))
+    async with using() as user:
+        await user.press("f3")
+        await user.fill("data", "t.csv")
+        await user.run()
+        await user.press("escape")
+        await user.run("w")
+        await user.sees("Suspects, the likeliest wrong label first", "Accuracy 92.3%")
+        first, second = (user.tab.results.evaluation.suspects()[k] for k in (0, 1))
+        assert {first, second} == {24, 25}
+        await user.press("r", "x", "x")
+        await user.sees("3 changes", "→ dropped")
+        await user.press("u")
+        await user.sees("Undid", "2 changes")
+        assert user.tab.unsaved
+        await user.run()
+        await user.sees("Accuracy 100.0%, was 92.3%")
+        await user.press("l", "down", "enter", "u")
+        await user.fill("data", "other.csv")
+        await user.press("ctrl+r")
+        await user.sees("not saved")
+        await user.press("k")
+        await user.save("corrected table", "fixed.csv")
+        assert not user.tab.unsaved
+    lines = Path("fixed.csv").read_text("utf-8").splitlines()
+    label = {"[red]": "[/b]猫", "[/b]猫": "[red]"}[rows[first][0]]
+    assert lines[25:] == [f"0{first},{label},{rows[first][1]}"]
+
+
+async def test_an_accuracy_below_chance_gets_no_tick_and_the_files_are_the_commands(write, cli):
+    for number in range(20):
+        write(f"data/train/pets/{number}", "the cat sat on the mat\n")
+    write("data/train/ads/0", "buy now\n")
+    write("data/test/rug", "the cat sat on a red rug\n")
+    write("data/goldtest.csv", "rug,pets\n")
+    async with using(Path("data")) as user:
+        await user.fill("method", "textbook")
+        await user.run()
+        await user.sees("! Accuracy 0.0% is below chance")
+        await user.view("Summary")
+        await user.sees("<UNK>")
+        await user.view("Documents")
+        await user.sees("<UNK> <UNK>")
+        styles = {style for *_, style in user.tab.query_one("#document-text")._marks(0, 24)}
+        assert "bold reverse red" in styles
+        assert "bold reverse green" not in styles
+        await user.save("hypothesis", "data/mine.csv")
+    cli("classify", "data", 2, "word", 0.8)
+    assert Path("data/mine.csv").read_text() == Path("data/hypothesis-2-word-0.8.csv").read_text()
+
+
+async def test_labels_lists_the_labels_of_an_unlabelled_test_set(write):
+    pets(write)
+    write("new/a.txt", "the cat sat")
+    async with using(size=(160, 48)) as user:
+        await user.press("f3")
+        await user.fill("data", "train.csv")
+        await user.fill("test", "new")
+        await user.run()
+        await user.sees("Documents given it", "Most telling", "Test documents")
+        await user.press("escape", "t")
+        await user.sees("Most telling for [/b]猫", "pills")

@@ -2,10 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from ngram_engine import classify, datasets
 from ngram_engine.classify import (
+    ENCODER,
+    FOLDS,
     LABEL_ORDER,
+    MAX_SIZE,
     SWEEP_LAMS,
     SWEEP_ORDERS,
     TEXTBOOK_LAM,
@@ -58,12 +62,17 @@ METHOD = Option(
 )
 # The options that only some methods have.
 SETTINGS = {
-    "default": (),
+    "default": ("encoder",),
     "textbook": ("order", "unit", "lam"),
     "cross-entropy": ("order", "unit", "smoothing"),
 }
 SAVE = replace(OUTPUT, name="save", aliases=(), help="Save the classifier, for predict")
 PREDICTIONS = replace(SAVE, name="predictions", help="Write each test document's label as CSV")
+SUSPECTS = replace(
+    SAVE,
+    name="suspects",
+    help="Cross-validate, and write the rows as CSV, likeliest wrong label first",
+)
 MISTAKES = Option("mistakes", Whole(), 10, "Mistakes", "How many mistakes to list")
 BEST_TRIALS: Option[int | None] = Option("top", Whole(1), None, "Top", "Show only the N best")
 
@@ -71,11 +80,24 @@ _SPLIT_SEED = replace(SEED, help="Random seed for choosing the test documents")
 CLASSIFY = Usage(
     "classify",
     [DATA, TEXTBOOK_SETTING],
-    [TEST, METHOD, LABEL_ORDER, UNIT, TEXTBOOK_LAM, _SPLIT_SEED, SMOOTHING, TableOptions],
+    [
+        TEST,
+        METHOD,
+        LABEL_ORDER,
+        UNIT,
+        TEXTBOOK_LAM,
+        FOLDS,
+        ENCODER,
+        MAX_SIZE,
+        _SPLIT_SEED,
+        SMOOTHING,
+        TableOptions,
+    ],
     [
         SAVE,
         FORCE,
         PREDICTIONS,
+        SUSPECTS,
         MISTAKES,
         replace(EXPLAIN, help="Name the n-grams behind each mistake"),
         JSON,
@@ -99,11 +121,23 @@ def method_of(values: Values, name: str) -> Method:
     order, unit = values[LABEL_ORDER], values[UNIT]
     if name == "textbook":
         return Textbook(order or USUAL_ORDERS[unit], unit, values[TEXTBOOK_LAM])
-    return CrossEntropy(order, unit, values[SMOOTHING]) if name == "cross-entropy" else Blend()
+    if name == "cross-entropy":
+        return CrossEntropy(order, unit, values[SMOOTHING])
+    return Blend(values[ENCODER])
 
 
 def load_data(values: Values, progress: Progress) -> "datasets.Dataset":
     return datasets.load_dataset(values[DATA], values[TEST], values.of(TableOptions), progress)
+
+
+def evaluate(
+    values: Values, method: Method, folds: int | None, progress: Progress, **more: Any
+) -> "classify.Evaluation":
+    dataset = load_data(values, progress)
+    more |= {"seed": values[SEED], "max_size": values[MAX_SIZE], "progress": progress}
+    if folds:
+        return classify.cross_validate(dataset, method, folds, **more)
+    return classify.evaluate_classifier(dataset, method, **more)
 
 
 def sweep_of(values: Values, unit: str | None, progress: Progress) -> "classify.Sweep":

@@ -2,21 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from rich.console import Group, RenderableType
 
+from ngram_engine import classify
 from ngram_engine.runtime import count, shorten
 from ngram_tui.views.plain import plain, printable
 from ngram_tui.views.rows import LazyRows
 from ngram_tui.views.tables import Column, Grid, facts
 
 if TYPE_CHECKING:
-    from ngram_engine.classify import Evaluation, Explanation, Metrics, Sweep, Trial
+    from ngram_engine.classify import (
+        Classifier,
+        Coverage,
+        Evaluation,
+        Explanation,
+        Metrics,
+        Predictor,
+        Sweep,
+        Trial,
+    )
+    from ngram_engine.datasets import Document
 
-# Neither side is told by colour alone.
-FOR_STYLE, AGAINST_STYLE = "bold reverse green", "bold underline red"
+TELLING = "Most telling"
 _MATRIX_LABELS = 20
 _HEADINGS_WIDTH = 60  # past this, the matrix numbers its columns
 
@@ -32,10 +42,14 @@ def baseline_words(metrics: Metrics) -> str:
 
 def summary(evaluation: Evaluation) -> RenderableType:
     labels, tested = evaluation.classifier.labels, count(len(evaluation.documents), "document")
+    if evaluation.folds:
+        tested += f", in {evaluation.folds} folds"
+    elif evaluation.held_out:
+        tested += ", held out at random"
     pairs = [
         ("Method", str(evaluation.method)),
         ("Trained on", f"{count(evaluation.trained_on, 'document')}, {len(labels):,} labels"),
-        ("Tested on", f"{tested}, held out at random" if evaluation.held_out else tested),
+        ("Tested on", tested),
     ]
     if metrics := evaluation.metrics:
         pairs += [
@@ -48,9 +62,36 @@ def summary(evaluation: Evaluation) -> RenderableType:
     return Group(facts(*pairs), *(plain(note, "italic") for note in evaluation.notes))
 
 
+def blend_facts(classifier: Classifier) -> RenderableType:
+    pairs = [(name.capitalize(), f"{weight:.2f}") for name, weight in classifier.blend.items()]
+    encoder = [("Encoder", str(classifier.encoder.encoder.name))] if classifier.encoder else []
+    return facts(*encoder, *pairs)
+
+
+def telling(classifier: Predictor, top: int = 3) -> dict[str, list[str]]:
+    """Each label's most telling n-grams. The textbook rule has no weights, and so has none."""
+    if not isinstance(classifier, classify.Classifier):
+        return {}
+    found = classifier.telling_ngrams(top)
+    return {label: [ngram for ngram, _ in ngrams] for label, ngrams in found.items()}
+
+
+def with_telling(grid: Grid, ngrams: Mapping[str, Sequence[str]]) -> Grid:
+    """A table of labels, with one more column."""
+    if not ngrams:
+        return grid
+    rows = [(*row, " · ".join(ngrams.get(row[0], ()))) for row in grid.rows]
+    return Grid([*grid.columns, Column(TELLING)], rows, grid.title)
+
+
 def label_grid(metrics: Metrics) -> Grid:
     ratios = (Column(title, ".3f") for title in ("Precision", "Recall", "F1"))
     return Grid([Column("Label"), *ratios, Column("Documents", ",")], metrics.per_label, "By label")
+
+
+def coverage_grid(rows: Sequence[Coverage]) -> Grid:
+    columns = [Column("Min confidence", "g"), Column("Answered", ".1%"), Column("Accuracy", ".1%")]
+    return Grid([*columns, Column("Documents", ",")], rows, "Accuracy against coverage")
 
 
 def matrix_fits(metrics: Metrics) -> bool:
@@ -84,10 +125,16 @@ def confusions_grid(metrics: Metrics, most: int | None = None) -> Grid:
     return Grid([*columns, Column("Of its label", ".0%")], rows, title)
 
 
-def documents_grid(evaluation: Evaluation, indices: Sequence[int], title: str = "") -> Grid:
+def documents_grid(
+    evaluation: Evaluation,
+    indices: Sequence[int],
+    title: str = "",
+    longest: int = 60,
+    label_of: Callable[[Document], str | None] = lambda document: document.label,
+) -> Grid:
     def row(at: int) -> tuple[object, ...]:
-        name, text, label, *_ = evaluation.documents[indices[at]]
-        return name, label, *evaluation.predictions[indices[at]], shorten(text, 60)
+        document, answer = evaluation.documents[indices[at]], evaluation.predictions[indices[at]]
+        return document.name, label_of(document), *answer, shorten(document.text, longest)
 
     rows = LazyRows(len(indices), row)
     columns = [Column("Document"), Column("True label"), Column("Predicted")]
@@ -102,8 +149,7 @@ def mistakes_grid(
     grid = documents_grid(evaluation, mistakes[:most], title)
     if not explain:
         return grid
-    documents = (evaluation.documents[index] for index in mistakes[:most])
-    reasons = (_ngrams(evaluation.classifier.explain(d.text, d.label, 4)) for d in documents)
+    reasons = (_ngrams(evaluation.explain(index, 4)) for index in mistakes[:most])
     rows = [(*row, reason) for row, reason in zip(grid.rows, reasons, strict=True)]
     return Grid([*grid.columns, Column("Deciding n-grams")], rows, title)
 
@@ -135,12 +181,21 @@ def _ngrams(explanation: Explanation) -> str:
     return found or "no n-gram decided it"
 
 
-def highlights(explanation: Explanation) -> list[tuple[int, int, str]]:
+def side_colour(for_label: bool, wrong: bool) -> str:
+    return "red" if for_label == wrong else "green"
+
+
+def side_style(for_label: bool, wrong: bool) -> str:
+    """Neither side is told by colour alone."""
+    return f"bold {'reverse' if for_label else 'underline'} {side_colour(for_label, wrong)}"
+
+
+def highlights(explanation: Explanation, wrong: bool = False) -> list[tuple[int, int, str]]:
     """(start, stop, style) in the order of the text. Of overlapping n-grams the stronger shows."""
     styles: dict[int, str] = {}
     for _, weight, spans in sorted(explanation.evidence, key=lambda item: abs(item.weight)):
         for span in spans:
-            styles |= dict.fromkeys(range(*span), FOR_STYLE if weight > 0 else AGAINST_STYLE)
+            styles |= dict.fromkeys(range(*span), side_style(weight > 0, wrong))
     runs: list[tuple[int, int, str]] = []
     for at, style in sorted(styles.items()):
         start = runs.pop()[0] if runs and runs[-1][1:] == (at, style) else at

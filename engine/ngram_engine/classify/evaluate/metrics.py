@@ -11,6 +11,7 @@ from ngram_engine.runtime.arrays import F64, I64
 
 _Z = 1.959964  # 95% of a normal distribution lies within this many deviations
 _BINS = 15
+_THRESHOLDS = (0, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)
 
 
 class LabelScore(NamedTuple):
@@ -21,6 +22,15 @@ class LabelScore(NamedTuple):
     recall: float
     f1: float
     support: int
+
+
+class Coverage(NamedTuple):
+    """The answers with at least some confidence: their share of all, and how many are right."""
+
+    min_confidence: float
+    coverage: float
+    accuracy: float
+    documents: int
 
 
 @dataclass(frozen=True)
@@ -104,3 +114,15 @@ def calibration_error(confidences: F64, correct: np.ndarray) -> float:
     """The mean gap between confidence and accuracy, over equally wide bins of confidence."""
     bins = np.minimum(confidences * _BINS, _BINS - 1).astype(np.int64)
     return float(np.abs(np.bincount(bins, confidences - correct)).sum() / len(bins))
+
+
+def coverage(confidences: F64, correct: F64) -> list[Coverage]:
+    """A row for each usual threshold that keeps fewer answers than the one before, but some."""
+    rows: list[Coverage] = []
+    for threshold in _THRESHOLDS:
+        kept = correct[confidences >= threshold]
+        if len(kept) and (not rows or len(kept) < rows[-1].documents):
+            rows.append(
+                Coverage(threshold, len(kept) / len(correct), float(kept.mean()), len(kept))
+            )
+    return rows

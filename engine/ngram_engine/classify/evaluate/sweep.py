@@ -7,17 +7,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ngram_engine.classify.evaluate.evaluation import (
-    Evaluation,
+from ngram_engine.classify.evaluate.evaluation import Evaluation
+from ngram_engine.classify.evaluate.metrics import Metrics
+from ngram_engine.classify.evaluate.testing import (
     commonest_label,
     evaluate_classifier,
     split_off,
     texts_and_labels,
     with_test_set,
 )
-from ngram_engine.classify.evaluate.metrics import Metrics
 from ngram_engine.classify.methods import Textbook
-from ngram_engine.classify.textbook.batches import TextBatch
+from ngram_engine.classify.textbook.batches import DistinctNgrams
 from ngram_engine.classify.textbook.rule import OpenModels, winners
 from ngram_engine.datasets import Dataset, write_csv
 from ngram_engine.runtime.arrays import F64
@@ -113,7 +113,7 @@ class Sweep:
     def _entropies(
         self,
         models: OpenModels,
-        batches: list[TextBatch],
+        batches: list[DistinctNgrams],
         settings: list[Textbook],
         workers: Workers | None,
         progress: Progress,

@@ -10,6 +10,8 @@ from ngram_engine.models import Smoothing
 from ngram_engine.text.tokenizer import Tokenizer
 
 LINEAR = Component("linear model", usual=3.0, spread=1.5)
+ENCODER = Component("sentence encoder", usual=1.0, spread=0.5)
+BESIDE_ENCODER = 0.4  # of their usual weights, for the other components
 PRIOR = Component("label frequency", usual=0.0, spread=0.3, least=-math.inf)
 
 # Characters keep their case, which tells authors, names and shouting apart.

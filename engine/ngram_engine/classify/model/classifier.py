@@ -7,11 +7,13 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from ngram_engine.classify.answers import BLANK, Explanation, Prediction, rival_of
+from ngram_engine.classify.answers import BLANK, Evidence, Explanation, Prediction, rival_of
 from ngram_engine.classify.evidence import credit, strongest
 from ngram_engine.classify.model.confidence import to_probabilities
+from ngram_engine.classify.model.encoder import EncoderWeights
 from ngram_engine.classify.model.features import Matches
 from ngram_engine.classify.model.short_text import ShortTextScorer
+from ngram_engine.classify.model.telling import telling_ngrams
 from ngram_engine.classify.model.unit_weights import UnitWeights
 from ngram_engine.classify.texts import PIECE, as_texts, canonical, cut_anywhere
 from ngram_engine.runtime.arrays import F32, F64
@@ -25,7 +27,8 @@ Result = TypeVar("Result")
 EXPLAINED = 1 << 18  # the characters of a text, from its start, in which evidence is looked for
 _BLOCK = 1 << 17  # characters scored at once
 _BLOCK_SCORES = 1 << 19  # texts times labels, scored at once
-_MOST_EXPLAINED = 32  # texts in a part, so that a cancel is felt at once
+_FEW = 32  # texts in a part whose texts are slow, so that a cancel is felt at once
+ENCODER_EVIDENCE = "(sentence encoder)"
 _MARKERS = 2  # the tokens of a blank text
 
 
@@ -41,12 +44,12 @@ class _Read(NamedTuple):
 
     matches: list[Matches]  # by unit
     openings: list[str]  # the start of each text
+    vectors: F32 | None = None  # the encoder's, of the openings
     whole: bool = True
 
     def plus(self, later: "_Read") -> "_Read":
-        return _Read(
-            list(map(Matches.plus, self.matches, later.matches)), self.openings, later.whole
-        )
+        matches = list(map(Matches.plus, self.matches, later.matches))
+        return self._replace(matches=matches, whole=later.whole)
 
 
 @dataclass(eq=False)
@@ -57,12 +60,14 @@ class Classifier:
     units: list[UnitWeights] = field(repr=False)
     bias: F32 = field(repr=False)
     blend: dict[str, float] = field(repr=False)  # each component's weight, for people to read
+    encoder: EncoderWeights | None = field(default=None, repr=False)
+    packed: bool = False  # its weights are rounded, and its file is compressed
     origin: Origin | None = None
 
     def predict(self, texts: Iterable[str], progress: Progress = silent) -> list[Prediction]:
         """Each text's label, and the probability that it is right."""
         texts = as_texts(texts)
-        if len(texts) == 1 and len(texts[0]) < SHORT:
+        if len(texts) == 1 and len(texts[0]) < SHORT and not self.encoder:
             return [self._predict_short(texts[0])]
         predictions: list[Prediction] = []
         for block in self._stream(texts, self._decide):
@@ -91,6 +96,10 @@ class Classifier:
         pieces = (self._read([piece]) for piece in cut_anywhere(as_texts([text])[0]))
         return self._explain(reduce(_Read.plus, pieces), against, top)[0]
 
+    def telling_ngrams(self, top: int = 10) -> dict[str, list[tuple[str, float]]]:
+        """Each label's n-grams that put it furthest ahead of every other label, and by how much."""
+        return dict(zip(self.labels, telling_ngrams(self.units[0], top), strict=True))
+
     def answers(
         self,
         texts: Iterable[str | Iterable[str]],
@@ -99,7 +108,7 @@ class Classifier:
     ) -> Iterator[Sequence[Prediction | Explanation]]:
         """Stream the answers, in order and in batches. A long text may come as its chunks."""
         if explain:
-            return (b or [] for b in self._stream(texts, self._explain, workers, _MOST_EXPLAINED))
+            return (b or [] for b in self._stream(texts, self._explain, workers, slow=True))
         return (block or [] for block in self._stream(texts, self._decide, workers))
 
     def _stream(
@@ -107,10 +116,10 @@ class Classifier:
         texts: Iterable[str | Iterable[str]],
         conclude: Callable[[_Read], Result],
         workers: Workers | None = None,
-        most: int | None = None,
+        slow: bool = False,
     ) -> Iterator[Result | None]:
         """Conclude on each block. None comes during a long text, so that the caller can cancel."""
-        parts = _parts(texts, most or _BLOCK_SCORES // len(self.labels))
+        parts = _parts(texts, _FEW if slow or self.encoder else _BLOCK_SCORES // len(self.labels))
         held = None
         for found in map_parts(partial(self._work_on, conclude), parts, workers):
             if not isinstance(found, _Read):
@@ -131,12 +140,15 @@ class Classifier:
     def _read(self, texts: list[str]) -> _Read:
         alike = list(map(canonical, texts))
         matches = [unit.features.match(alike) for unit in self.units]
-        return _Read(matches, [text[:EXPLAINED] for text in texts])
+        vectors = self.encoder.encoder.embed(alike) if self.encoder else None
+        return _Read(matches, [text[:EXPLAINED] for text in texts], vectors)
 
     def _judge(self, read: _Read) -> tuple[F64, np.ndarray]:
         scores = np.tile(self._bias_row, (len(read.openings), 1))
         for unit, matches in zip(self.units, read.matches, strict=True):
             unit.add_scores(matches.longest, scores)
+        if self.encoder and read.vectors is not None:
+            scores += self.encoder.scores(read.vectors)
         letters = np.hstack([matches.letters for matches in read.matches])
         to_probabilities(scores, letters, self._usual_known)
         blank = np.diff(read.matches[0].longest.bounds) == 0
@@ -161,24 +173,28 @@ class Classifier:
         return Prediction(self.labels[best], scores.item(best))
 
     def _explain(self, read: _Read, against: str | None = None, top: int = 10) -> list[Explanation]:
-        judged = zip(read.openings, *self._judge(read), strict=True)
-        return [
-            BLANK if blank else self._explain_one(opening, probabilities, against, top)
-            for opening, probabilities, blank in judged
-        ]
+        explanations = []
+        for number, (shares, blank) in enumerate(zip(*self._judge(read), strict=True)):
+            ranked = np.argsort(-shares, kind="stable").tolist()
+            rival = rival_of(self.labels, ranked, against)
+            ranking = [(self.labels[label], float(shares[label])) for label in ranked]
+            evidence = self._evidence(read, number, ranked[0], rival, top)
+            explained = Explanation(*ranking[0], self.labels[rival], ranking, evidence)
+            explanations.append(BLANK if blank else explained)
+        return explanations
 
-    def _explain_one(self, text: str, shares: F64, against: str | None, top: int) -> Explanation:
-        ranked = np.argsort(-shares, kind="stable").tolist()
-        rival = rival_of(self.labels, ranked, against)
-        ranking = [(self.labels[label], float(shares[label])) for label in ranked]
-        shown, *finer = (unit.features.tokenizer.split(text) for unit in self.units)
-        evidence = []
-        if len(shown):
-            found = self.units[0].occurrences(shown, ranked[0], rival)
-            for unit, tokens in zip(self.units[1:], finer, strict=True):
-                found = credit(found, shown, unit.occurrences(tokens, ranked[0], rival), tokens)
-            evidence = strongest(shown, self.units[0].features.tokenizer, found, top)
-        return Explanation(*ranking[0], self.labels[rival], ranking, evidence)
+    def _evidence(self, read: _Read, text: int, label: int, rival: int, top: int) -> list[Evidence]:
+        shown, *finer = (unit.features.tokenizer.split(read.openings[text]) for unit in self.units)
+        if not len(shown):
+            return []
+        found = self.units[0].occurrences(shown, label, rival)
+        for unit, tokens in zip(self.units[1:], finer, strict=True):
+            found = credit(found, shown, unit.occurrences(tokens, label, rival), tokens)
+        evidence = strongest(shown, self.units[0].features.tokenizer, found, top)
+        if self.encoder and read.vectors is not None:
+            (scores,) = self.encoder.scores(read.vectors[text : text + 1])
+            evidence.append(Evidence(ENCODER_EVIDENCE, float(scores[label] - scores[rival]), []))
+        return sorted(evidence, key=lambda item: (item.weight < 0, -abs(item.weight)))
 
     @cached_property
     def _bias_row(self) -> F64:

@@ -7,7 +7,10 @@ import numpy as np
 
 from ngram_engine.classify.answers import MAX_LABELS, Predictor
 from ngram_engine.classify.model.classifier import Classifier
+from ngram_engine.classify.model.encoder import Encoder, EncoderWeights
+from ngram_engine.classify.model.encoder_files import NETWORK_FILES, EncoderName, find_again
 from ngram_engine.classify.model.features import Features
+from ngram_engine.classify.model.packing import pack, unpack
 from ngram_engine.classify.model.unit_weights import UnitWeights
 from ngram_engine.classify.model.weights import Weights
 from ngram_engine.counts.options import ORDER
@@ -15,6 +18,7 @@ from ngram_engine.counts.trie import Trie
 from ngram_engine.runtime.array_file import (
     Arrays,
     Format,
+    file_size,
     read_arrays,
     require,
     vector,
@@ -39,16 +43,20 @@ def save_classifier(classifier: Predictor, path: StrPath, *, progress: Progress 
     """Write a classifier file atomically."""
     if not isinstance(classifier, Classifier):
         raise NgramError("the textbook rule cannot be saved.", "Use the default.", setting="save")
+    write_arrays(path, FORMAT, *_contents(classifier), progress)
+    classifier.origin = origin_of(path, load_classifier)
+
+
+def saved_size(classifier: Classifier) -> int:
+    return file_size(*_contents(classifier))
+
+
+def _contents(classifier: Classifier) -> tuple[dict[str, Any], Arrays]:
     units, arrays = [], {"bias": classifier.bias}
     for number, unit in enumerate(classifier.units):
-        features, prefix = unit.features, f"{number}."
-        units.append(
-            {
-                "tokenizer": asdict(features.tokenizer),
-                "order": features.trie.order,
-                "skips_repeats": features.skips_repeats,
-            }
-        )
+        features = unit.features
+        settings = {"order": features.trie.order, "skips_repeats": features.skips_repeats}
+        units.append({"tokenizer": asdict(features.tokenizer), **settings})
         own: Arrays = {
             "vocabulary": features.vocabulary.listing,
             **features.trie.to_arrays(),
@@ -58,27 +66,43 @@ def save_classifier(classifier: Predictor, path: StrPath, *, progress: Progress 
         }
         if unit.usual_known is not None:
             own["usual_known"] = unit.usual_known
-        arrays |= {prefix + name: array for name, array in own.items()}
+        arrays |= {f"{number}.{name}": array for name, array in own.items()}
     header = {"labels": classifier.labels, "units": units, "blend": classifier.blend}
-    write_arrays(path, FORMAT, header, arrays, progress)
-    classifier.origin = origin_of(path, load_classifier)
+    if classifier.encoder:
+        encoder, weights, arrays["encoder.bias"] = classifier.encoder
+        header["encoder"], arrays["encoder.weights"] = asdict(encoder.name), weights.reshape(-1)
+    return {**header, "packed": classifier.packed}, pack(arrays) if classifier.packed else arrays
 
 
 def load_classifier(path: StrPath, *, progress: Progress = silent) -> Classifier:
     """Open a classifier file, checking all of it."""
     with open_bytes(path) as file, read_arrays(file, path, FORMAT, progress) as (header, arrays):
-        labels, units = header["labels"], header["units"]
+        labels, units, packed = header["labels"], header["units"], bool(header.get("packed"))
+        arrays = unpack(arrays) if packed else arrays
         require(type(labels) is list and all(type(label) is str for label in labels))
         require(2 <= len(set(labels)) == len(labels) <= MAX_LABELS, "its labels are invalid")
         require(type(units) is list and 1 <= len(units) <= _MOST_UNITS)
         require(f"{len(units)}.vocabulary" not in arrays)
+        encoder = header.get("encoder")
         return Classifier(
             labels,
             [_unit(unit, arrays, f"{number}.", len(labels)) for number, unit in enumerate(units)],
             _sound(vector(arrays, "bias", np.float32, len(labels))),
             {name: float(weight) for name, weight in dict(header["blend"]).items()},
+            _encoder(EncoderName(**encoder), arrays, len(labels), path) if encoder else None,
+            packed,
             origin_of(path, load_classifier),
         )
+
+
+def _encoder(name: EncoderName, arrays: Arrays, labels: int, path: StrPath) -> EncoderWeights:
+    require(name.network in NETWORK_FILES and type(name.name) is type(name.checksum) is str)
+    require(name.revision is None or type(name.revision) is str)
+    weights = _sound(vector(arrays, "encoder.weights", np.float32)).reshape(-1, labels)
+    bias = _sound(vector(arrays, "encoder.bias", np.float32, labels))
+    encoder = Encoder(name, find_again(name, path))
+    require(encoder.embed([""]).shape == (1, len(weights)))
+    return EncoderWeights(encoder, weights, bias)
 
 
 def _unit(saved: dict[str, Any], arrays: Arrays, prefix: str, labels: int) -> UnitWeights:

@@ -1,7 +1,7 @@
 """What the words, or the characters, of a text add to each label's score."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -43,6 +43,10 @@ class UnitWeights:
         order, zeros = self.features.trie.order, counters(self.features.size)
         texts, features, counts = longest
         score_texts(texts, features, counts, order, *self.arrays, zeros, scores)
+
+    def scaled(self, factor: float) -> "UnitWeights":
+        each_time, once = self.each_time.scaled(factor), self.once.scaled(factor)
+        return replace(self, each_time=each_time, once=once, per_token=self.per_token * factor)
 
     def occurrences(self, tokens: Tokens, label: int, rival: int) -> Occurrences:
         """What each n-gram of a text adds to the lead of `label` over `rival`."""

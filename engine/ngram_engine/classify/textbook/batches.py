@@ -26,7 +26,7 @@ def depths_of(ids: U32) -> tuple[I64, I64]:
 
 
 @dataclass(frozen=True)
-class TextBatch:
+class DistinctNgrams:
     """Lines to classify, as their distinct n-grams: each is scored once, however often it comes."""
 
     texts: slice
@@ -41,7 +41,7 @@ class TextBatch:
     @classmethod
     def of(
         cls, part: Encoded, first: int, lines: I64, size: int, n: int, progress: Progress
-    ) -> "TextBatch":
+    ) -> "DistinctNgrams":
         used = np.arange(size) <= EOS
         used[part.ids] = True
         ids = (np.cumsum(used, dtype=np.uint32) - 1).take(part.ids)

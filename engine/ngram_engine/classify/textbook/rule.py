@@ -15,7 +15,7 @@ from ngram_engine.classify.answers import (
 )
 from ngram_engine.classify.evidence import Occurrences, strongest
 from ngram_engine.classify.methods import Textbook
-from ngram_engine.classify.textbook.batches import TextBatch, depths_of
+from ngram_engine.classify.textbook.batches import DistinctNgrams, depths_of
 from ngram_engine.classify.textbook.relative_counts import (
     OpenModel,
     RelativeCounts,
@@ -27,7 +27,7 @@ from ngram_engine.runtime.arrays import F64, I64
 from ngram_engine.runtime.parallel import map_long_parts, map_parts
 from ngram_engine.runtime.progress import Progress, Step, silent
 from ngram_engine.text.tokenizer import Tokenizer
-from ngram_engine.text.vocabulary import BOS, RESERVED, Vocabulary
+from ngram_engine.text.vocabulary import BOS, RESERVED, UNK, Vocabulary
 
 _BATCH = 1 << 22  # n-grams scored at once
 _TIE = 1e-12  # cross-entropies this close differ only by the order of their additions
@@ -62,14 +62,14 @@ class OpenModels:
         )
         return cls(names, tokenizer, vocabulary, models)
 
-    def batches(self, texts: Sequence[str], n: int, progress: Progress) -> Iterator[TextBatch]:
+    def batches(self, texts: Sequence[str], n: int, progress: Progress) -> Iterator[DistinctNgrams]:
         encoded = encode_texts(texts, self.tokenizer, self.vocabulary, progress=progress)
         opens = np.flatnonzero(encoded.ids == BOS)
         lines = np.diff(np.searchsorted(opens, encoded.bounds))
         # Word n-grams seldom repeat, so each token brings n more.
         tokens = _BATCH // (n + 1) if self.tokenizer.unit == "word" else _BATCH
         for part, first in encoded.parts(tokens):
-            yield TextBatch.of(part, first, lines, len(self.vocabulary), n, progress)
+            yield DistinctNgrams.of(part, first, lines, len(self.vocabulary), n, progress)
 
 
 def winners(entropies: F64) -> I64:
@@ -115,6 +115,9 @@ class TextbookClassifier:
         confidences = _shares(entropies)[np.arange(len(best)), best]
         return list(map(Prediction, (self.labels[b] for b in best), confidences.tolist()))
 
+    def probabilities(self, texts: Sequence[str], progress: Progress = silent) -> F64:
+        return _shares(self.cross_entropies(as_texts(texts), progress))
+
     def explain(self, text: str, against: str | None = None, top: int = 10) -> Explanation:
         """The n-grams whose last token cost the rival most bits more than it cost the label."""
         tokens = self._models.tokenizer.split(text)
@@ -133,6 +136,8 @@ class TextbookClassifier:
         saved = np.minimum(lost, _IMPOSSIBLE) - np.minimum(won, _IMPOSSIBLE)
         weights = saved / lengths / np.count_nonzero(depths == 0)
         found = Occurrences(np.arange(len(ids)), np.minimum(depths + 1, self.setting.n), weights)
-        evidence = strongest(tokens, self._models.tokenizer, found, top)
+        models = self._models.models
+        unknown = tuple(models[k].own_ids(ids, size) == UNK for k in (best, rival))
+        evidence = strongest(tokens, self._models.tokenizer, found, top, unknown)
         ranking = [(self.labels[k], float(shares[k])) for k in ranked]
         return Explanation(*ranking[0], self.labels[rival], ranking, evidence)

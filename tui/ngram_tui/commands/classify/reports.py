@@ -11,6 +11,7 @@ from ngram_tui.usages.values import Values
 if TYPE_CHECKING:
     from ngram_engine.classify import Evaluation
 
+_MOST_TELLING = 10
 _SCORES = ("accuracy", "interval", "baseline", "macro_f1", "calibration_error", "confusion")
 
 
@@ -32,6 +33,8 @@ def beside_data(*outputs: str | None) -> AbstractContextManager[object]:
 
 def evaluation_fields(evaluation: "Evaluation") -> dict[str, Any]:
     """The JSON of a result. Every score is null where no true label is known."""
+    from ngram_tui.views.classification import telling
+
     metrics, documents = evaluation.metrics, evaluation.documents
     mistakes = (
         {"document": documents[i].name, "true": documents[i].label}
@@ -46,6 +49,9 @@ def evaluation_fields(evaluation: "Evaluation") -> dict[str, Any]:
         "train_documents": evaluation.trained_on,
         "test_documents": len(documents),
         "held_out": evaluation.held_out,
+        "folds": evaluation.folds,
+        "coverage": [row._asdict() for row in evaluation.coverage()],
+        "telling": telling(evaluation.classifier, _MOST_TELLING),
         "notes": evaluation.notes,
         "mistakes": list(mistakes),
     }

@@ -3,9 +3,8 @@
 import os
 from typing import TYPE_CHECKING
 
-import ngram_engine as engine
-from ngram_engine.classify import Method, Textbook
-from ngram_engine.runtime import SEED, NgramError
+from ngram_engine.classify import FOLDS, USUAL_FOLDS, Method, Textbook
+from ngram_engine.runtime import NgramError
 from ngram_tui.commands.classify.reports import beside_data, check_report, evaluation_fields
 from ngram_tui.commands.output import note, progress_line, show, show_json, show_lines
 from ngram_tui.usages.classify import (
@@ -15,9 +14,10 @@ from ngram_tui.usages.classify import (
     PREDICTIONS,
     SAVE,
     SETTINGS,
+    SUSPECTS,
     TEST,
     TEXTBOOK_SETTING,
-    load_data,
+    evaluate,
     method_of,
 )
 from ngram_tui.usages.scoring import EXPLAIN
@@ -38,33 +38,36 @@ def classify(values: Values) -> None:
     Examples:
       ngram-tui classify reviews.csv --save reviews.classifier
       ngram-tui classify train.csv --test test.csv --explain
+      ngram-tui classify reviews.csv --folds 5 --suspects suspects.csv
       ngram-tui classify data/blogs 2 word 0.8
     """
-    method, save, predictions = _method(values), values[SAVE], values[PREDICTIONS]
+    method = _method(values)
+    save, predictions, suspects = values[SAVE], values[PREDICTIONS], values[SUSPECTS]
     if save and isinstance(method, Textbook):
         raise NgramError("the textbook rule cannot be saved.", "Drop N UNIT LAM, or drop --save.")
-    if save and predictions and os.path.realpath(save) == os.path.realpath(predictions):
-        raise NgramError(
-            "both --save and --predictions name this.", "Give each its own.", path=save
-        )
-    hypotheses = _hypothesis_file(values)
+    outputs = [os.path.realpath(path) for path in (save, predictions, suspects) if path]
+    if twice := [path for path in outputs if outputs.count(path) > 1]:
+        raise NgramError("two outputs name this.", "Give each its own.", path=twice[0])
+    folds = values[FOLDS] or (USUAL_FOLDS if suspects else None)
+    hypotheses = None if folds else _hypothesis_file(values)
     check_report(save, values, "classifier")
-    for report in (predictions, hypotheses):
+    for report in (predictions, suspects, hypotheses):
         check_report(report, values)
     with progress_line() as progress:
-        dataset = load_data(values, progress)
-        found = engine.evaluate_classifier(dataset, method, seed=values[SEED], progress=progress)
+        found = evaluate(values, method, folds, progress)
         if save:
             found.save(save, progress)
-    if save and found.held_out and found.documents:
+    if save and found.held_out and found.documents and not folds:
         note(f"Saved {save}, trained again with the held-out documents.")
+    if suspects:
+        found.write_suspects(suspects)
     if predictions:
         found.write_predictions(predictions)
     elif found.documents and not found.metrics and not hypotheses:
         note("--predictions FILE writes the labels that the test documents were given.")
     if hypotheses and not found.held_out:
         found.write_hypotheses(hypotheses)
-    with beside_data(save, predictions):
+    with beside_data(save, predictions, suspects):
         if values[JSON]:
             show_json(evaluation_fields(found))
         elif isinstance(method, Textbook) and not values[EXPLAIN]:
@@ -121,11 +124,13 @@ def _show_tables(found: "Evaluation", mistakes: int, explain: bool) -> None:
 
     parts = [views.summary(found)]
     if metrics := found.metrics:
-        parts.append(views.label_grid(metrics))
+        parts.append(views.with_telling(views.label_grid(metrics), views.telling(found.classifier)))
         if views.matrix_fits(metrics):
             parts.append(views.confusion_grid(metrics))
         elif metrics.correct < metrics.total:
             parts.append(views.confusions_grid(metrics, _MOST_CONFUSIONS))
+        if len(rows := found.coverage()) > 1:
+            parts.append(views.coverage_grid(rows))
         if mistakes and metrics.correct < metrics.total:
             parts.append(views.mistakes_grid(found, mistakes, explain=explain))
     show(*parts)

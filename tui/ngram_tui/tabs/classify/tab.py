@@ -1,26 +1,35 @@
 """Training and testing a classifier, tracing its mistakes, and sweeping the textbook's settings."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
+from rich.console import Group
 from textual import on
 from textual.binding import Binding, BindingType
 
 import ngram_engine as engine
-from ngram_engine.classify import Textbook
-from ngram_engine.runtime import SEED, NgramError, is_classifier
+from ngram_engine import classify
+from ngram_engine.classify import FOLDS, USUAL_FOLDS
+from ngram_engine.datasets import TableOptions
+from ngram_engine.runtime import is_classifier, options_of
 from ngram_tui.jobs import Job
 from ngram_tui.paths import resolve
 from ngram_tui.tabs.base import Command, Tab
-from ngram_tui.tabs.classify import settings
-from ngram_tui.tabs.classify.evidence_pages import DocumentsPage, TypedTextPage
+from ngram_tui.tabs.classify import exports, settings
+from ngram_tui.tabs.classify.documents_page import DocumentsPage
+from ngram_tui.tabs.classify.predict_page import PredictPage
 from ngram_tui.tabs.classify.results import Listing, Results
-from ngram_tui.usages.classify import METHOD, SWEEP, load_data, method_of, sweep_of
+from ngram_tui.tabs.classify.sweep_page import SweepPage
+from ngram_tui.tabs.classify.typed_text_page import TypedTextPage
+from ngram_tui.usages.classify import METHOD, evaluate, method_of
 from ngram_tui.usages.scoring import PREDICT
 from ngram_tui.views import classification as views
 from ngram_tui.views.plain import plain
+from ngram_tui.views.tables import Column, Grid
+from ngram_tui.widgets.dialogs import Question, Reading
 from ngram_tui.widgets.export import Export
 from ngram_tui.widgets.form_values import FormValues
 from ngram_tui.widgets.grid_layout import Look
@@ -29,7 +38,7 @@ from ngram_tui.widgets.guide import Advice
 from ngram_tui.widgets.pages import Page, Report
 
 if TYPE_CHECKING:
-    from ngram_engine.classify import Predictor, Trial
+    from ngram_engine.classify import Corrections, Predictor
 
 _WELCOME = Advice(
     "Train a classifier, and find out where it goes wrong",
@@ -42,19 +51,15 @@ _WELCOME = Advice(
     welcome=True,
 )
 _EMPTY = Advice("There is no result yet", [("Ctrl+R", "trains on the data above, and tests")])
-_NO_SWEEP = Advice(
-    "Which n, unit and lam suit the textbook rule?",
-    [("F8", "ranks them on held-out training data, and tests the winner")],
-)
-_LABELS = Look(bars=("F1",), full=1, optional=("Most taken for",))
+_LABELS = Look(bars=("F1",), full=1, optional=(views.TELLING, "Most taken for"))
 _CONFUSIONS = Look("Every answer was right.", ("Documents",), optional=("Of its label",))
 _MATRIX = Look(
     paint=lambda row, column: "" if not column else "green" if column == row + 1 else "bold red",
     blank="·",
 )
-_SWEEP = Look(bars=("Accuracy",), full=1, paint=lambda row, _: "" if row else "green")
 _F1 = 3  # its column in the table of labels
-_SCORED = ("Labels", "Confusions", "Matrix")
+_TESTED = ("Labels", "Confusions", "Matrix", "Documents", "Summary")
+_MOST_TELLING = 15
 
 
 class ClassifyTab(Tab):
@@ -68,30 +73,42 @@ class ClassifyTab(Tab):
         Command("F8", "compare", "Sweep the textbook rule's n, unit and lam", "Sweep"),
         Command("n", "cell(1)", "Next confusion in the matrix, from the commonest down"),
         Command("p", "cell(-1)", "Previous confusion in the matrix"),
-        Command("m", "mistakes", "List all the mistakes, the most confident first"),
-        Command("d", "documents", "List all the test documents"),
+        Command("m", "list('mistakes')", "List all the mistakes, the most confident first"),
+        Command("d", "list('documents')", "List all the test documents"),
+        Command("t", "telling", "Show the most telling n-grams of the label under the cursor"),
+        Command("w", "suspects", "Find wrong labels: cross-validate, and list the suspects"),
+        Command("r", "correct('predicted')", "Relabel the document with its predicted label"),
+        Command("l", "correct('chosen')", "Relabel the document with a label from a list"),
+        Command("x", "correct('drop')", "Drop the document"),
+        Command("u", "undo", "Undo the last correction"),
+        Command("c", "list('changed')", "List the answers that the corrections changed"),
     )
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("m", "mistakes"),
-        Binding("d", "documents"),
-        Binding("n", "cell(1)"),
-        Binding("p", "cell(-1)"),
+        Binding(command.key, command.action) for command in COMMANDS if len(command.key) == 1
     ]
 
     results: Results | None = None
+    _classifier: "Predictor | None" = None
+    _tested_with: FormValues | None = None
+    _trained_with: "Corrections | None" = None
+    _saved: "Corrections | None" = None
+    _following = False
 
     def build_pages(self) -> Iterable[Page]:
         self._summary = Report("Summary", "scores")
         self._beside = Report("Summary", "scores-beside")  # the same, where there is room
         self._labels = GridView("By label", "labels", "lists its mistakes", _LABELS)
+        self._labels.hint = (
+            "`Enter` its mistakes · `t` telling n-grams · `w` wrong labels · `/` filter"
+        )
         self._confusions = GridView("Commonest confusions", "confusions", "lists them", _CONFUSIONS)
         self._matrix = GridView("Confusion matrix", "matrix", "lists them", _MATRIX, cells=True)
         self._matrix.hint = (
             "True label by prediction · `n` `p` next, previous confusion · `Enter` its documents"
         )
-        self._documents = DocumentsPage(_EMPTY, self.side_runner())
+        self._documents = DocumentsPage(self, _EMPTY)
         self._try = TypedTextPage(_EMPTY, self.side_runner())
-        self._sweep = GridView("Textbook settings, best first", "sweep", "runs it", _SWEEP)
+        self._predict, self._sweep = PredictPage(self), SweepPage(self, self._show_results)
         yield Page(
             "Labels",
             self._labels,
@@ -104,8 +121,7 @@ class ClassifyTab(Tab):
         yield Page("Matrix", self._matrix, empty=_EMPTY, companion="Documents")
         yield self._documents
         yield Page("Summary", self._summary, empty=_EMPTY, tables_first=False)
-        yield self._try
-        yield Page("Sweep", self._sweep, empty=_NO_SWEEP)
+        yield from (self._try, self._predict, self._sweep)
 
     def rehearse(self, job: Job) -> None:
         sample = engine.load_dataset(resolve(self.form.samples()["data"]))
@@ -122,65 +138,118 @@ class ClassifyTab(Tab):
         if is_classifier(path):
             self.action_run()
 
+    def action_run(self) -> None:
+        self._asked = "run"
+        self._unless_unsaved(self.run)
+
+    def _unless_unsaved(self, begin: Callable[[FormValues], None]) -> None:
+        """Corrections belong to their data, so ask before leaving it."""
+
+        def go_on(answer: str | None) -> None:
+            if answer == "Discard":
+                self.attempt(begin)
+
+        if self.unsaved and not self._has_the_same_data(self.form.values):
+            question = "The corrections to the last data are not saved. Discard them?"
+            self.app.push_screen(Question("New data", question, "Keep", "Discard"), go_on)
+        else:
+            self.attempt(begin)
+
     def run(self, values: FormValues) -> None:
         if is_classifier(values.required("data")):
             self._open_classifier(values)
-            return
-        method, seed = method_of(values, values[METHOD]), values[SEED]
+        else:
+            self._evaluate(values)
+
+    def _has_the_same_data(self, values: FormValues) -> bool:
+        names = ("data", "test", *(option.name for option in options_of(TableOptions).values()))
+        last = self._tested_with
+        return bool(last and all(last.typed[name] == values.typed[name] for name in names))
+
+    def _evaluate(self, values: FormValues, *, list_suspects: bool = False) -> None:
+        method = method_of(values, values[METHOD])
+        corrections = self._documents.corrections if self._has_the_same_data(values) else None
+        same_test = self._tested_with and self._tested_with.typed == values.typed
+        before = self.results if same_test and (corrections or None) != self._trained_with else None
 
         def work(job: Job) -> Results:
-            dataset = load_data(values, job)
-            return Results(engine.evaluate_classifier(dataset, method, seed=seed, progress=job))
+            made = corrections or classify.Corrections()
+            return Results(evaluate(values, method, values[FOLDS], job, corrections=made), before)
 
         def show(results: Results) -> str:
-            self.succeeded(values, settings.classify_command(values, method))
-            headline = self._show_results(results)
-            scored = _SCORED if results.evaluation.metrics else ()
-            self.show_result(*scored, "Summary", "Documents", "Try")
-            return headline
+            # No command gives a corrected result, until the table is saved.
+            lines = [] if corrections else [settings.classify_command(values, method)]
+            self.succeeded(values, *lines)
+            self._show_results(results)
+            self._trained_with = corrections or None
+            self.show_result(*self._filled(results))
+            if list_suspects:
+                self._go_to(results.suspects)
+            return results.headline
 
         self.start(work, show)
 
     def _open_classifier(self, values: FormValues) -> None:
         path = values.required("data")
 
-        def show(classifier: "Predictor") -> str:
+        def work(job: Job) -> "tuple[classify.Classifier, Grid]":
+            classifier = engine.load_classifier(path, progress=job)
+            labels = Grid([Column("Label")], [(label,) for label in classifier.labels])
+            return classifier, views.with_telling(labels, views.telling(classifier, _MOST_TELLING))
+
+        def show(opened: "tuple[classify.Classifier, Grid]") -> str:
+            classifier, labels = opened
             self.succeeded(values, PREDICT.line(values, classifier=path, inputs="-", explain=True))
-            self.results = None
-            for title in ("Summary", *_SCORED, "Documents"):
-                self.pages.pages[title].fill(False)
-            self._try.use(classifier)
+            self.results = self._tested_with = self._documents.corrections = None
+            for title in _TESTED:
+                self.pages.pages[title].fill(title == "Labels")
+            self._labels.show(labels)
+            self._beside.show(views.blend_facts(classifier))
+            self._use(classifier)
+            self.pages.show(self._try)
             self.show_result("Try")
             if self.form.has_focus_within:
                 self.pages.enter()
-            return (
-                f"Opened a classifier of {len(classifier.labels):,} labels. Type a text to try it."
-            )
+            return f"Opened a classifier of {len(labels.rows):,} labels. Type a text to try it."
 
-        self.start(lambda job: engine.load_classifier(path, progress=job), show)
+        self.start(work, show)
 
-    def _show_results(self, results: Results) -> str:
-        self.results, evaluation = results, results.evaluation
-        metrics = evaluation.metrics
+    def _use(self, classifier: "Predictor") -> None:
+        self._classifier = classifier
+        self._try.use(classifier)
+        self._try.fill()
+        self._predict.use(classifier)
+
+    def _filled(self, results: Results) -> list[str]:
+        titles = _TESTED if results.evaluation.metrics else ("Labels", "Documents", "Summary")
+        return [*titles, "Try"]
+
+    def _show_results(self, results: Results) -> None:
+        if not self._has_the_same_data(self.ran):
+            self._documents.corrections = None
+        self.results, self._tested_with, evaluation = results, self.ran, results.evaluation
         notes = [self.form.reword(note, self.ran) for note in evaluation.notes]
-        for report in (self._summary, self._beside):
-            report.show(views.summary(replace(evaluation, notes=notes)))
-        self._try.use(evaluation.classifier)
-        for title in ("Summary", "Documents", "Try", *_SCORED):
-            self.pages.pages[title].fill(bool(metrics) or title not in _SCORED)
-        self._documents.show(
-            evaluation, results.mistakes if results.mistakes.indices else results.documents
+        summary = views.summary(replace(evaluation, notes=notes))
+        self._beside.show(summary)
+        self._summary.show(
+            Group(summary, "", results.coverage) if results.coverage.rows else summary
         )
+        self._use(evaluation.classifier)
+        for title in _TESTED:
+            self.pages.pages[title].fill(title in self._filled(results))
+        listings = (results.suspects, results.mistakes, results.documents)
+        self._documents.show(
+            evaluation, next((own for own in listings if own.indices), listings[-1])
+        )
+        # The documents follow a cursor that the user moves, and not these first placings of it.
+        self._following = False
+        self.call_after_refresh(setattr, self, "_following", True)
         self._labels.show(results.labels)
         self._confusions.show(results.confusions)
         self._matrix.show(results.matrix)
-        if not metrics:
-            return f"Labelled {len(evaluation.documents):,} documents; no true labels are known"
-        self._labels.sort_by(_F1)  # the worst first
-        self._matrix.move_to(0, 1)
-        line = f"Accuracy {metrics.accuracy:.1%} · macro F1 {metrics.macro_f1:.3f}"
-        line += f" · baseline {metrics.baseline:.1%}"
-        return f"{line} · notes in Summary" if notes else line
+        if evaluation.metrics:
+            self._labels.sort_by(_F1)  # the worst first
+            self._matrix.move_to(0, 1)
 
     def _listing(self, view: GridView) -> Listing | None:
         """The documents behind a table's cursor."""
@@ -197,7 +266,7 @@ class ClassifyTab(Tab):
             return
         if event.view is self._matrix:  # with many labels, only numbers head the columns
             self._matrix.border_title = plain(listing.title)
-        if self._documents in self.pages.shown and event.view.has_focus:
+        if self._following and self._documents in self.pages.shown and event.view.has_focus:
             self._documents.show(self.results.evaluation, listing)
 
     @on(GridView.Chosen, "#labels, #confusions, #matrix")
@@ -215,47 +284,39 @@ class ClassifyTab(Tab):
             self.pages.show(self.pages.pages["Matrix"], focus=True)
             self._matrix.move_to_row(row, column)
 
-    def action_mistakes(self) -> None:
-        self._go_to(self.results.mistakes if self.results else None)
+    def action_list(self, listing: str) -> None:
+        self._go_to(getattr(self.results, listing, None))
 
-    def action_documents(self) -> None:
-        self._go_to(self.results.documents if self.results else None)
+    def action_suspects(self) -> None:
+        if self.results and self.results.evaluation.folds:
+            self._go_to(self.results.suspects)
+            return
+        if not self.form.values.is_given(FOLDS.name):
+            self.form.edit(FOLDS.name, str(USUAL_FOLDS))
+        self._unless_unsaved(partial(self._evaluate, list_suspects=True))
+
+    def action_correct(self, how: str) -> None:
+        self._documents.correct(how)
+
+    def action_undo(self) -> None:
+        self._documents.undo()
+
+    def action_telling(self) -> None:
+        if not isinstance(self._classifier, classify.Classifier) or self._labels.row is None:
+            self.refuse("Train or open a classifier first. The textbook rule has no weights.")
+            return
+        label = self._labels.grid.rows[self._labels.row][0]
+        ngrams = self._classifier.telling_ngrams(_MOST_TELLING).get(label, [])
+        grid = Grid([Column("N-gram"), Column("Lead over any other label", "+.2f")], ngrams)
+        self.app.push_screen(Reading(f"Most telling for {label}", grid))
 
     def action_compare(self) -> None:
-        self.attempt(self._run_sweep)
+        self._unless_unsaved(self._sweep.run)
 
-    def _run_sweep(self, values: FormValues) -> None:
-        if is_classifier(values.required("data")):
-            raise NgramError("this is a classifier.", "Give a sweep the data.", setting="data")
-        title = f"Textbook settings on {values.required('data').name}, best first"
-
-        def fill(ranked: list["Trial"]) -> None:
-            self._trials = ranked
-            self._sweep.show(views.sweep_grid(ranked), title, keep=len(ranked) > 1)
-            if len(ranked) == 1:
-                self.show_result("Sweep")
-
-        def work(job: Job) -> Results:
-            sweep = sweep_of(values, None, job)
-            for _ in sweep.run(progress=job):
-                job.deliver(fill, list(sweep.ranked))
-            return Results(sweep.test_winner(job))
-
-        def show(winner: Results) -> str:
-            self.succeeded(values, SWEEP.line(values))
-            self.succeeded(values, SWEEP.line(values), view="Sweep")
-            tested = self._show_results(winner).partition(" · ")[0]
-            return f"Best: {winner.evaluation.method} · on the test set: {tested}"
-
-        self.start(work, show)
-
-    @on(GridView.Chosen, "#sweep")
-    def _trial_chosen(self, event: GridView.Chosen) -> None:
-        rule = self._trials[event.row].setting
-        chosen = {"method": "textbook", "order": rule.n, "unit": rule.unit, "lam": rule.lam}
-        for name, value in chosen.items():
-            self.form.edit(name, str(value))
-        self.action_run()
+    @property
+    def unsaved(self) -> bool:
+        corrections = self._documents.corrections
+        return bool(corrections) and corrections != self._saved
 
     @property
     def inputs(self) -> list[Path]:
@@ -265,14 +326,10 @@ class ClassifyTab(Tab):
         return [part for data in super().inputs for part in parts_read(data)]
 
     def exports(self) -> list[Export]:
-        if not self.results:
-            return []
-        found = self.results.evaluation
-        predictions = Export(
-            "The predictions, as CSV",
-            "predictions.csv",
-            lambda path, _: found.write_predictions(path),
-        )
-        if isinstance(found.method, Textbook):
-            return [predictions]
-        return [Export("The classifier, for predict", "my.classifier", found.save), predictions]
+        if not self.results or not self._tested_with:
+            return self._predict.among([])
+        found = exports.of_evaluation(self.results.evaluation, self._tested_with)
+        if corrections := self._documents.corrections:
+            saved = partial(setattr, self, "_saved", corrections)
+            found.insert(0, exports.of_corrections(corrections, self._tested_with, saved))
+        return self._predict.among(found)

@@ -9,6 +9,7 @@ from .kinds import Kind as Kind
 from .kinds import is_classifier as is_classifier
 from .kinds import is_clutter as is_clutter
 from .kinds import is_model as is_model
+from .kinds import is_token_stream as is_token_stream
 from .kinds import type_by_name as type_by_name
 from .kinds import type_of as type_of
 from .options import FORCE as FORCE

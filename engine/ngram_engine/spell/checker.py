@@ -15,11 +15,11 @@ from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.parallel import map_parts
 from ngram_engine.runtime.progress import Progress, Step, silent
 from ngram_engine.spell.documents.batch import TextBatch
-from ngram_engine.spell.documents.listing import list_documents
 from ngram_engine.spell.documents.pieces import Piece, batched, cut, cut_files
 from ngram_engine.spell.doubts.confusions import ConfusionFinder
 from ngram_engine.spell.findings import Finding
 from ngram_engine.spell.judging.reporting import report
+from ngram_engine.spell.project.listing import list_documents
 from ngram_engine.spell.word_list import WordList
 from ngram_engine.text.files import Paths
 from ngram_engine.text.passages import Source

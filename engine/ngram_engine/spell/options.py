@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, TypedDict
 
 from ngram_engine.models import CUTOFF
-from ngram_engine.runtime import Choice, FilePath, Number, Option, Repeated, Switch
+from ngram_engine.runtime import Choice, FilePath, Number, Option, Repeated, Switch, Text
 from ngram_engine.text import ENCODING, TOKENIZER
 
 if TYPE_CHECKING:
@@ -60,6 +60,20 @@ VARIETY: Option[str | None] = Option(
     "Variety",
     "Accept only American or only British spellings",
     unset="both",
+)
+EXCLUDE: Option[Sequence[str]] = Option(
+    "exclude",
+    Repeated(Text("glob"), between=","),
+    (),
+    "Exclude",
+    "Leave out the files and folders that match, such as vendor/ or *.tex",
+)
+PROJECT: Option[str | None] = Option(
+    "project",
+    FilePath("folder"),
+    None,
+    "Project",
+    "Learn this folder's terms and phrases too, without checking it",
 )
 RATE = Option("rate", Number(0, 1), 0.1, "Rate", "The share of confusable words to swap")
 

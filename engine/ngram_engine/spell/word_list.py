@@ -17,9 +17,11 @@ _normalise = Tokenizer().normalise
 class WordList:
     """Words that are never typos, in any capitalisation. The file need not exist yet."""
 
-    def __init__(self, path: StrPath | None = None) -> None:
+    def __init__(self, path: StrPath | None = None, *, also: Iterable[str] = ()) -> None:
+        """`also` are more words to accept, which are kept elsewhere."""
         self.path = Path(path or config_folder() / "words.txt")
-        self._words = _words_of(self._lines())
+        self._others = _words_of(also)
+        self._words = _words_of(self._lines()) | self._others
 
     def __contains__(self, word: str) -> bool:
         return _normalise(word) in self._words
@@ -40,11 +42,12 @@ class WordList:
                     listed.add(_normalise(word))
                     lines.append(word)
 
-    def remove(self, word: str) -> None:
+    def remove(self, *words: str) -> None:
+        unwanted = set(map(_normalise, words))
         with self._editing() as lines:
             for at, line in reversed(list(enumerate(lines))):
-                if _normalise(word) in (listed := _words_of([line])):
-                    lines[at : at + 1] = sorted(listed - {_normalise(word)})
+                if unwanted & (listed := _words_of([line])):
+                    lines[at : at + 1] = sorted(listed - unwanted)
 
     def _lines(self) -> list[str]:
         with blaming(self.path):
@@ -55,9 +58,12 @@ class WordList:
         """The lines as they are now, which are saved afterwards. Other runs wait their turn."""
         with blaming(self.path), _locked(self.path.resolve().parent):
             yield (lines := self._lines())
-            with output_file(self.path, editing=True) as file:
-                file.write("".join(line + "\n" for line in lines).encode(errors="replace"))
-        self._words = _words_of(lines)
+            self._save(lines)
+        self._words = _words_of(lines) | self._others
+
+    def _save(self, lines: list[str]) -> None:
+        with output_file(self.path, editing=True) as file:
+            file.write("".join(line + "\n" for line in lines).encode(errors="replace"))
 
 
 @contextmanager

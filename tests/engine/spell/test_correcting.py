@@ -15,33 +15,38 @@ from ngram_engine.spell.word_list import WordList
 TEXT = "You will recieve it.\r\nI need your advise, and you will recieve mine.\r\n"
 
 
+def text_of(review):
+    (draft,) = review.drafts.values()
+    return draft.text
+
+
 def test_accept_and_skip(english):
-    review = Review(TEXT, english.check(TEXT))
+    review = Review.of_text(TEXT, english)
     review.accept(1, "help")
     review.skip(0)
     assert review.accept_sure() == 1
-    assert list(map(review.state, range(3))) == ["skipped", "accepted", "accepted"]
-    assert review.text == TEXT.replace("advise", "help").replace("recieve mine", "receive mine")
+    assert review.states == ["skipped", "accepted", "accepted"]
+    assert text_of(review) == TEXT.replace("advise", "help").replace("recieve mine", "receive mine")
 
 
 @given(st.lists(st.tuples(st.sampled_from(["accept", "skip"]), st.integers(0, 2)), max_size=8))
 def test_undo_retraces_every_step(english, steps):
-    review, before = Review(TEXT, english.check(TEXT)), []
+    review, before = Review.of_text(TEXT, english), []
     for action, index in steps:
-        before.append((review.text, review.remaining))
+        before.append((text_of(review), review.remaining))
         getattr(review, action)(index)
     for _, index in reversed(steps):
         assert review.undo() == index
-        assert (review.text, review.remaining) == before.pop()
-    assert review.undo() is None and not review.changed
+        assert (text_of(review), review.remaining) == before.pop()
+    assert review.undo() is None and not review.unsaved
 
 
 def test_adding_a_word_settles_all_its_findings_until_undone(write):
     review = Review.open(write("text.txt", TEXT), build_checker())
-    review.add_word(0)
+    review.add_words(0)
     assert review.remaining == 1 and "recieve" in WordList()
     with pytest.raises(NgramError, match="known word"):
-        review.add_word(1)
+        review.add_words(1)
     review.undo()
     assert review.remaining == 3 and "recieve" not in WordList()
 
@@ -54,14 +59,17 @@ def test_saving_keeps_the_encoding_and_spares_a_changed_file(english, write):
     fixed = TEXT.replace("advise", "advice")
     assert path.read_bytes() == codecs.BOM_UTF16_BE + fixed.encode("utf-16-be")
     path.write_text("newer")
+    review.accept(0)
     with pytest.raises(NgramError, match="has changed"):
         review.save()
     assert path.read_text() == "newer"
 
 
 def test_a_sample_is_never_saved_over(english):
+    review = Review.open(SAMPLES / "essay.md", english)
+    review.accept(0)
     with pytest.raises(NgramError, match="no file of your own"):
-        Review.open(SAMPLES / "essay.md", english).save()
+        review.save()
 
 
 def test_a_fix_spares_a_file_that_changed_during_the_check(english, write):
@@ -84,9 +92,9 @@ def test_a_fix_spares_a_file_that_changed_during_the_check(english, write):
     ],
 )
 def test_accepting_a_phrase_keeps_its_line_break(english, text, chosen, expected):
-    review = Review(text, english.check(text))
+    review = Review.of_text(text, english)
     review.accept(0, chosen)
-    assert review.text == expected
+    assert text_of(review) == expected
 
 
 @pytest.mark.parametrize(
@@ -97,14 +105,14 @@ def test_accepting_a_phrase_keeps_its_line_break(english, text, chosen, expected
         ("You will *rec*ieve it.", "get", None),
     ],
 )
-def test_accepting_a_word_keeps_the_markup_inside_it(english, text, chosen, expected):
-    review = Review(text, english.check(text, file="a.md"))
+def test_accepting_a_word_keeps_the_markup_inside_it(english, write, text, chosen, expected):
+    review = Review.open(write("a.md", text), english)
     if expected:
         review.accept(0, chosen)
     else:
         with pytest.raises(NgramError, match="markup"):
             review.accept(0, chosen)
-    assert review.text == (expected or text)
+    assert text_of(review) == (expected or text)
 
 
 def test_words_that_are_added_at_once_are_all_kept(tmp_path):
@@ -112,3 +120,17 @@ def test_words_that_are_added_at_once_are_all_kept(tmp_path):
     with ThreadPoolExecutor(len(words)) as threads:
         list(threads.map(lambda word: WordList(tmp_path / "words.txt").add(word), words))
     assert list(WordList(tmp_path / "words.txt")) == words
+
+
+def test_one_decision_covers_a_word_in_every_file_but_spares_a_linked_heading(english, write):
+    first = write("docs/a.md", "# We recieve\n\nRecieve it. See [it](#we-recieve).\n")
+    second, third = (write(f"docs/{name}.md", "We recieve a seperate one.\n") for name in "bc")
+    review = Review.open(first.parent, english)
+    group = review.groups[0]
+    assert (group.word, len(group.indices), group.files) == ("recieve", 4, 3)
+    assert review.accept_all(group.indices, "get") == 1
+    third.write_text("newer")
+    with pytest.raises(NgramError, match=r"c\.md: this file has changed"):
+        review.save()
+    assert first.read_text() == "# We recieve\n\nGet it. See [it](#we-recieve).\n"
+    assert (second.read_text(), third.read_text()) == ("We get a seperate one.\n", "newer")

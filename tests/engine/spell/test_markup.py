@@ -38,12 +38,14 @@ NOT_PROSE = {
         ":::{code-block} sh / make @@ all / :::",
         "import { a, @@ } from './b'",
         "It is `print`@@ here.",
+        "<details> / ``` / make @@ all / ``` / </details>",
     ],
     "html": [
         "<pre>make <b>@@</b> all</pre>",
         "<script>if (a < b) { we @@ it }</script><style>a @@ b {}</style>",
         '<p class="we @@ it">A <code>make @@ all</code>, <var>@@</var>.</p>',
         '<p translate="no">We @@ it.</p><!-- We @@ it. -->',
+        "<?php $a->b(); make @@ all ?>",
         "<textarea>make @@ all</textarea><math><mi>@@</mi></math>",
     ],
     "rst": [
@@ -90,6 +92,7 @@ PROSE = {
         "<div> / <p>We will @@ it.</p> / </div>",
         "*We will @@ it* and so [we @@ it](a).",
         "# We will @@ it",
+        "```{note} / We will @@ it. / ```",
         "“Café” — we will @@ it for $5 or $6.",
     ],
     "html": ["<ul><li>We will <b>@@</b> it.<li>Caf&eacute;</ul>", "<h2>We will @@ it</h2>"],
@@ -105,6 +108,7 @@ PROSE = {
     "tex": [
         r"\section{We will @@ it} \emph{We will @@ it} for 5\% or \$6.",
         r"\begin{itemize} \item We will @@ it.\footnote{We will @@ it.} \end{itemize}",
+        r"\begin{quote} / {\em We will @@ it.} \end{quote}",
         r"\href{a}{We will @@ it} at the caf\'e, na\"{i}vely.",
     ],
     "txt": ["    We will @@ it, in an indented / paragraph."],
@@ -129,11 +133,22 @@ ONLY_REPORTED = {
         ".. mine:: /  /    We will @@ it.",
         ":type a: @@",
     ],
-    "tex": [r"\mine{We will @@ it now}", r"\begin{mine} We will @@ it. \end{mine}"],
+    "tex": [
+        r"\mine{We will @@ it now}",
+        r"\begin{mine} We will @@ it. \end{mine}",
+        r"See |make @@ all|.",
+        r"\def\be{\begin{equation}} \be a @@ b \ee",
+    ],
     "org": ["We will @@ it."],
     "adoc": ["We will @@ it."],
     "txt": ["Run this: /  /     make @@ all", "Run: /     make @@ all", "~~~ / make @@ all / ~~~"],
-    "py": ["def @@(): /     pass  # We call @@ here.", "# import @@", "# type: @@"],
+    "py": [
+        "def @@(): /     pass  # We call @@ here.",
+        "# import @@",
+        "# type: @@",
+        "# -*- coding: @@ -*-",
+    ],
+    "go": ["//go:generate make @@ all"],
 }
 SOURCE = {
     "py": [
@@ -142,6 +157,7 @@ SOURCE = {
         'a = """ / # We will @@ it. / """',
         'def f(): /     """Send. /  /     >>> a @@ b /     a @@ b /     """',
         "#!/bin/env @@",
+        'def f(): /     """Run:: /  /         make @@ all /     """',
     ],
     "c": ["#include <@@.h>", "#if 0 / // a / we @@ it / #endif"],
     "js": ["const a = `we @@ it`; /* @param @@ a thing */"],
@@ -323,7 +339,7 @@ def latex_outline(text):
 def test_a_fix_changes_only_text_and_breaks_no_link(english, ending, outline, nestings, data):
     """By another parser than the one that found the prose, but for HTML."""
     # The reference for Markdown knows no admonitions or footnotes.
-    known = [c for c in PROSE[ending] if not re.match(r"!!!|\?\?\?|A note", c)]
+    known = [c for c in PROSE[ending] if not re.match(r"```|!!!|\?\?\?|A note", c)]
     blocks = []
     for case in data.draw(
         st.lists(st.sampled_from(known + NOT_PROSE[ending] + ONLY_REPORTED[ending]), max_size=5)

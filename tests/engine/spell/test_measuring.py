@@ -45,14 +45,15 @@ def test_pollution_keeps_to_its_rate_and_seed(write, tmp_path):
 
 
 def test_outcomes_are_placed_in_the_text(english):
-    text = "I need your advise.\nYou will recieve a boat."
+    text = "I need your advise.\nIt is there big boat. We recieve it."
     judgement = judge(text, english.check(text), {(0, 4), (1, 5), (7, 1)})
     assert [(o.verdict, o.line, o.column, o.word) for o in judgement.outcomes] == [
         ("hit", 1, 13, "advise"),
-        ("false alarm", 2, 10, "recieve"),
-        ("miss", 2, 20, "boat"),
+        ("false alarm", 2, 7, "there"),
+        ("miss", 2, 17, "boat"),
     ]
     assert judgement.evaluation.misses == [(1, 5), (7, 1)]
+    assert judgement.unscored == 1 and judgement.outcomes[-1].location == (1, 5)
 
 
 def test_rules_are_compared_where_they_have_a_model():

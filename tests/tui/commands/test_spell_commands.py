@@ -32,7 +32,11 @@ def test_plain_output_and_exit_status(cli, write):
         "a.md:2:1: Definately -> Definitely",
         "a.md:2:25: then -> than",
     ]
-    assert cli("spell", write("b.md", RIGHT), write("empty.md", "")) == (0, "", "")
+    assert cli("spell", write("b.md", RIGHT), write("empty.md", "")) == (
+        0,
+        "",
+        "No findings in 2 files.\n",
+    )
 
 
 def test_json_from_standard_input(cli, monkeypatch):

@@ -1,4 +1,5 @@
 import shlex
+import tomllib
 from pathlib import Path
 
 from ngram_data import SAMPLES
@@ -124,3 +125,57 @@ async def test_accepting_stays_within_the_filter(write):
         await user.sees("3 findings")
         await user.press("/", *"recieve", "enter", "a", "a")
         await user.sees("We receive it. They beleive it. You receive it.", "1 of 3 left")
+
+
+async def test_a_folder_is_reviewed_across_its_files_and_saved_once(write):
+    settings = write("book/ngram-tui.toml", "")
+    first = write("book/a.md", "We recieve it. They beleive it. We frobnicate the quuxle.\n")
+    second = write("book/part/b.md", "Recieve it, and beleive it.\n")
+    write("book/c.md", "All is well.\n")
+    write("book/rows.csv", "We recieve it.\n")
+    async with using(Path("book")) as user:
+        await user.sees("6 findings in 2 of 4 files", "Left out 1 data file", "part/b.md")
+        await user.press("enter", "a")
+        await user.sees("We receive it.", "“.” does the same for 1 more")
+        await user.press("full_stop", "n", "n", "n")
+        await user.sees("Receive it, and beleive it.", "4 of 6 left")
+        await user.press("o", "tab", "a", "W", "a")
+        await user.sees("0 of 6 left")
+        assert "recieve" in first.read_text()
+        await user.press("ctrl+s")
+        await user.sees("The corrections, in 2 files")
+        await user.run("enter")
+        assert not user.tab.unsaved
+    assert first.read_text() == "We receive it. They believe it. We frobnicate the quuxle.\n"
+    assert second.read_text() == "Receive it, and believe it.\n"
+    assert tomllib.loads(settings.read_text()) == {"words": ["frobnicate", "quuxle"]}
+
+
+async def test_the_assignment_gives_the_commands_location_file(cli):
+    cli("pollute", SAMPLES / "heldout.txt", "-o", "fake.txt", "--truth", "truth.txt", "--rate", 0.5)
+    async with using() as user:
+        await user.run()
+        await user.press("ctrl+t")
+        await user.fill("text", "fake.txt")
+        await user.fill("truth", "truth.txt")
+        await user.fill("rule", "laplace")
+        await user.run()
+        await user.sees("Sent:tok", "</s>")
+        command = shlex.split(user.tab.command_lines[0])[1:]
+        await user.save("location file", "mine.txt")
+        await user.view("Truth")
+        await user.sees("PR / (P + R)")
+        await user.run("f8")
+        await user.sees("F1: context", "· laplace", "· good-turing")
+    cli(*command, "--predictions", "theirs.txt")
+    assert Path("mine.txt").read_text() == Path("theirs.txt").read_text() != ""
+
+
+async def test_the_focused_evidence_is_explained(write):
+    write("a.txt", "We need more accomodation.\n")
+    async with using(Path("a.txt")) as user:
+        await user.sees("1 finding", "accomodation (as written)")
+        await user.press("tab")
+        await user.sees("The chance that this word was meant")
+        await user.press("right", "right")
+        await user.sees("odds of “accommodation” to “accomodation”")

@@ -4,6 +4,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
+from ngram_engine import spell
 from ngram_engine.runtime import Kind, is_clutter, is_compressed, is_model, type_by_name, type_of
 
 _TABS = {
@@ -13,18 +14,19 @@ _TABS = {
     Kind.MARKUP: "Spell",
     Kind.SOURCE: "Spell",
 }
-_LONGEST_DOCUMENT = 300_000  # bytes; a longer text is taken for a corpus
 
 
 def tab_for(path: Path) -> str:
     if os.path.isdir(path):
+        if spell.is_mostly_markup(path) and not (path / "train").is_dir():
+            return "Spell"
         return "Classify" if _holds_folders_or_tables(path) else "Train"
     if is_model(path):
         return "Train"
     kind = type_of(path).kind
     if kind is Kind.EMPTY:
         kind = type_by_name(path).kind
-    is_corpus = is_compressed(path) or os.path.getsize(path) > _LONGEST_DOCUMENT
+    is_corpus = is_compressed(path) or os.path.getsize(path) > spell.LONGEST_TEXT
     if is_corpus and kind in (Kind.TEXT, Kind.SOURCE):  # `train.pl` may be Polish, and not Perl
         return "Train"
     return _TABS.get(kind, "Spell")

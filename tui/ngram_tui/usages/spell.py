@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ngram_engine.runtime import FORCE, SEED, FilePath, Option, Repeated, Switch, Text
-from ngram_engine.spell import CONFUSIONS, RATE, RULE, WORDS, CheckerOptions
+from ngram_engine.runtime import FORCE, SEED, FilePath, Option, Repeated, Switch, Text, Whole
+from ngram_engine.spell import CONFUSIONS, EXCLUDE, PROJECT, RATE, RULE, WORDS, CheckerOptions
 from ngram_engine.text import ENCODING, TOKENIZER
 from ngram_tui.usages.shared import JSON, OUTPUT
 from ngram_tui.usages.usage import Usage
@@ -27,6 +27,22 @@ DIFF = Option("diff", Switch(), False, "Diff", "Show what --fix would change")
 MEASURE = Option(
     "measure", Switch(), False, "Measure", "Try each confusable word as written and swapped"
 )
+BY_WORD = Option(
+    "by_word", Switch(), False, "By word", "Group the findings by word, the commonest first"
+)
+ACCEPT: Option[int | None] = Option(
+    "accept",
+    Whole(1),
+    None,
+    "Accept",
+    "Add unknown words found N times or more to the word list, but no plain slip",
+)
+SKIP_DATA = Option(
+    "skip_data", Switch(), False, "Skip data", "Leave out named files as in a folder, for hooks"
+)
+OF_PROJECT = Option(
+    "project", Switch(), False, "Project", "Use this project's list, in its settings file"
+)
 ADD: Option[Sequence[str]] = Option("add", Repeated(Text("word")), (), "Add", "Add a word")
 REMOVE = replace(ADD, name="remove", label="Remove", help="Remove a word")
 CLEAN_TEXT = replace(TEXT, name="clean_text", help="Files or folders of text without errors")
@@ -34,13 +50,16 @@ NEW_TRUTH = replace(TRUTH, type=FilePath(output=True), help="Where to write the 
 FOUND = replace(TRUTH, name="predictions", help="The locations of the errors that were found")
 
 SPELL = Usage(
-    "spell", [TEXT], [RULE, CheckerOptions, TRUTH], [FIX, DIFF, PREDICTIONS, MEASURE, JSON]
+    "spell",
+    [TEXT],
+    [RULE, CheckerOptions, EXCLUDE, PROJECT, TRUTH],
+    [FIX, DIFF, BY_WORD, ACCEPT, SKIP_DATA, PREDICTIONS, MEASURE, JSON],
 )
-WORD_LIST = Usage("words", [], [ADD, REMOVE, WORDS], [JSON])
+WORD_LIST = Usage("words", [], [ADD, REMOVE, WORDS, OF_PROJECT], [JSON])
 POLLUTE = Usage(
     "pollute",
     [CLEAN_TEXT],
-    [CONFUSIONS, RATE, SEED, TOKENIZER, ENCODING],
+    [CONFUSIONS, EXCLUDE, PROJECT, RATE, SEED, TOKENIZER, ENCODING],
     [OUTPUT, NEW_TRUTH, FORCE, JSON],
     required=[OUTPUT, NEW_TRUTH],
 )

@@ -54,17 +54,19 @@ class DocumentView(ScrollView, can_focus=True):
         self.hint = "`j` `k` `g` `G` scroll · `z` zoom"
         self.text = ""
         self._marks: Marks = lambda start, stop: ()
-        self._numbered = numbered
+        self._numbered, self._first_line = numbered, 1
         self._rows, self._gutter = Wrapped("", 0), 0
         self._target: int | None = None
 
-    def show(self, text: str, marks: Marks, title: str = "", *, keep: bool = False) -> None:
+    def show(
+        self, text: str, marks: Marks, title: str = "", *, keep: bool = False, first_line: int = 1
+    ) -> None:
         """`keep` stays at the same place, for a text that has only been corrected."""
         self.text, self._marks = text, marks
         if title:
             self.border_title = plain(title)
         if not keep:
-            self._target = None
+            self._target, self._first_line = None, first_line
             self._scroll_to_row(0)
             lines = max(text.count("\n"), text.count("\r")) + 1
             self._gutter = len(str(lines)) + 2 if self._numbered else 1
@@ -112,7 +114,7 @@ class DocumentView(ScrollView, can_focus=True):
         for first, last, style in self._marks(start, stop):
             words.stylize(style, max(first - start, 0), max(last - start, 0))
         number = self._rows.line_opened(row) if self._numbered else None
-        gutter = f"{number or ''} ".rjust(self._gutter)
+        gutter = (f"{number - 1 + self._first_line} " if number else "").rjust(self._gutter)
         strip = Strip(Text.assemble((gutter, "bright_black"), words).render(self.app.console))
         return strip.adjust_cell_length(self.size.width).apply_style(self.rich_style)
 

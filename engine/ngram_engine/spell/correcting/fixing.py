@@ -8,11 +8,13 @@ import shutil
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import chain, groupby, islice
 from operator import attrgetter
 from tempfile import SpooledTemporaryFile, TemporaryDirectory
 from typing import IO, NamedTuple
 
+from ngram_engine.runtime.compression import split_compression
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.origin import stamp_of
 from ngram_engine.runtime.progress import Progress, silent
@@ -22,8 +24,8 @@ from ngram_engine.spell.correcting.saving import (
     exact_encoding,
     write_document,
 )
-from ngram_engine.spell.documents.listing import list_documents
 from ngram_engine.spell.findings import Finding
+from ngram_engine.spell.project.listing import DocumentList, list_documents
 from ngram_engine.text.files import Paths, StrPath, open_bytes, read_chunks, whole_lines
 
 _CONTEXT = 3  # lines on each side of a change, as `diff -u` has
@@ -97,23 +99,28 @@ class Correction(NamedTuple):
 
 
 def corrections(
-    checker: Checker, paths: Paths, *, encoding: str = "utf-8", progress: Progress = silent
+    checker: Checker,
+    paths: Paths,
+    *,
+    encoding: str = "utf-8",
+    project: Paths = (),
+    progress: Progress = silent,
 ) -> Iterator[Correction]:
     """One for each pipe, and then for each file that has findings."""
-    files = {os.path.realpath(file): file for file in reversed(list_documents(paths))}
+    check = partial(checker.check_files, encoding=encoding, project=project, progress=progress)
     stamps = {}
-    for file in reversed(files.values()):
+    for file in list_documents(paths, encoding=encoding).without_repeats():
         if file != "-" and os.path.isfile(file):
             stamps[file] = stamp_of(file)
             continue
         with TemporaryDirectory() as folder:
-            source = os.path.join(folder, "copy")
+            source = os.path.join(folder, "copy-" + os.path.basename(split_compression(file)[0]))
             with open_bytes(file) as pipe, open(source, "wb") as copy:
                 shutil.copyfileobj(pipe, copy)
-            found = checker.check_files(source, encoding=encoding, progress=progress)
+            found = check(source)
             with _known_as(file), _spooled(found) as spool:
                 yield Correction(file, source, encoding, stamp_of(source), spool)
-    findings = checker.check_files(stamps, encoding=encoding, progress=progress)
+    findings = check(DocumentList(stamps))
     for file, found in groupby(findings, attrgetter("file")):
         with _spooled(found) as spool:
             yield Correction(file, file, encoding, stamps[file], spool)

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.kinds import Kind, type_by_name
-from ngram_engine.spell.documents.listing import list_documents, repository_of
+from ngram_engine.spell.project.walking import repository_of, walk
 from ngram_engine.text.files import read_text
 
 _TARGETS = [
@@ -49,7 +49,8 @@ class Links:
         folders = set(map(os.path.dirname, files))
         repositories = {folder: repository_of(folder) for folder in folders}
         with suppress(NgramError, OSError):
-            files.update(list_documents(set(filter(None, repositories.values()))))
+            for root in set(filter(None, repositories.values())):
+                files.update(walk(root))
             for folder in (folder for folder, root in repositories.items() if not root):
                 files.update(entry.path for entry in os.scandir(folder) if entry.is_file())
         return {file for file in files if type_by_name(file).kind is Kind.MARKUP}

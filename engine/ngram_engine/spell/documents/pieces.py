@@ -1,19 +1,27 @@
 """Cutting documents into pieces of bounded size that can be checked on their own."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
+from ngram_engine.runtime.compression import split_compression
 from ngram_engine.runtime.errors import NgramError
-from ngram_engine.runtime.kinds import is_token_stream, type_by_name
+from ngram_engine.runtime.kinds import (
+    TYPES,
+    is_arpa,
+    is_token_stream,
+    type_by_name,
+    wrong_type,
+)
 from ngram_engine.runtime.progress import Progress, Step
 from ngram_engine.spell.documents.links import Links
-from ngram_engine.spell.documents.listing import list_documents
 from ngram_engine.spell.markup.exemptions import Exemptions
 from ngram_engine.spell.markup.plain import PlainReader
 from ngram_engine.spell.markup.readers import Reader, reader_for
 from ngram_engine.spell.markup.roles import ALIGNED, ANCHOR, PROSE, UNSURE, MarkedText
+from ngram_engine.spell.project.listing import list_documents
 from ngram_engine.text.files import plain_size, read_chunks
 from ngram_engine.text.passages import Sentences, Source
 from ngram_engine.text.tokenizer import Tokenizer
@@ -81,6 +89,8 @@ def cut(
     """One document's pieces. Under `whitespace`, a line is a sentence and there is no markup."""
     chunks, links = iter(chunks), links or Links([file])
     first = next(chunks, "")
+    if is_arpa(first, file):
+        raise wrong_type(file, TYPES["arpa"], "text")
     chunks = chain([first], chunks)
     stream = is_token_stream(first[:PIECE].replace("\r", "\n"))
     caseless = first[:_PAGES].islower() and first.count(" ", 0, _PAGES) > _PAGES / 8
@@ -91,7 +101,7 @@ def cut(
     elif reader := reader_for(type_by_name(file)):
         parts = _parsed_parts(file, chunks, reader)
     else:
-        parts = _plain_parts(chunks)
+        parts = _plain_parts(chunks, vouched=_is_plain_text(file, first))
     offset, line, column = 0, 1, 1
     for text, unescaped, roles in parts:
         yield Piece(file, offset, line, column, text, stream, caseless, unescaped, roles, links)
@@ -103,11 +113,19 @@ def _one_line_end(text: str) -> str:
     return text.replace("\r\n", " \n").replace("\r", "\n") if "\r" in text else text
 
 
-def _plain_parts(chunks: Iterable[str]) -> Iterator[_Part]:
+def _is_plain_text(file: str, start: str) -> bool:
+    """Another ending, or a script's first line, may stand for any syntax."""
+    ending = "" if file.endswith(".txt") else os.path.splitext(split_compression(file)[0])[1]
+    return ending.lower() in ("", *TYPES["text"].endings.split()) and not start.startswith("#!")
+
+
+def _plain_parts(chunks: Iterable[str], vouched: bool) -> Iterator[_Part]:
     reader, exemptions = PlainReader(), Exemptions()
     for text in map(_one_line_end, _regroup(chunks, _CUTS)):
         marked = reader.read(text)
         exemptions.apply(marked)
+        if not vouched:
+            marked.flag(0, len(text), UNSURE)
         yield text, text, bytes(marked.roles)
 
 
@@ -156,7 +174,7 @@ def cut_files(
     if isinstance(paths, Sentences):
         text = "\n\n".join(paths.texts())
         return cut("", [text], tokenizer), len(text)
-    files = list_documents(paths)
+    files = list_documents(paths, encoding=encoding)
     links = Links(files, encoding)
     each = (
         cut(file, read_chunks(file, encoding, translate=False), tokenizer, links) for file in files

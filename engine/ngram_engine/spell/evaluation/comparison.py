@@ -1,6 +1,6 @@
 """Findings against a truth file: hits, false alarms and misses, for one rule or all three."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Mapping, Sequence, Set
 from typing import NamedTuple, Unpack
 
 import numpy as np
@@ -30,11 +30,23 @@ class Outcome(NamedTuple):
     end: int
     word: str
     suggestion: str
+    location: Location
 
 
 class Judgement(NamedTuple):
     evaluation: Agreement
     outcomes: list[Outcome]  # in text order; a miss that lies outside the text has none
+    unscored: int  # findings that `comparable` left out
+
+
+def comparable(kinds: Mapping[Location, str], truth: Set[Location]) -> set[Location]:
+    """Of findings, given as the kind at each location, those that a truth file can judge.
+
+    A file of planted confusions does not list its text's real typos, which are no false alarms.
+    So a kind other than confusions counts only if the file lists at least one of its findings.
+    """
+    listed = {"confusion", *(kind for location, kind in kinds.items() if location in truth)}
+    return {location for location, kind in kinds.items() if kind in listed}
 
 
 def judge(
@@ -47,23 +59,30 @@ def judge(
     progress: Progress = silent,
 ) -> Judgement:
     """`tokenizer` and `file` are those that the text was checked with."""
-    evaluation = evaluate_locations(truth, {finding.location for finding in findings})
-    hits = set(evaluation.hits)
+    actual = truth if isinstance(truth, Set) else read_locations(truth)
+    scored = comparable({finding.location: finding.kind for finding in findings}, actual)
+    evaluation = evaluate_locations(actual, scored)
     outcomes = [
-        Outcome(verdict, f.line, f.column, f.start, f.end, f.word, f.suggestion)
+        Outcome(verdict, f.line, f.column, f.start, f.end, f.word, f.suggestion, f.location)
         for f in findings
-        for verdict in ["hit" if f.location in hits else "false alarm"]
+        if f.location in scored
+        for verdict in ["hit" if f.location in actual else "false alarm"]
     ]
+    unscored, before = len(findings) - len(outcomes), 0  # the second, sentences in earlier batches
     misses, splitter = np.array(evaluation.misses, int).reshape(-1, 2), Tokenizer(tokenizer)
     name = findings[0].file if findings else file
     for pieces in batched(cut(name, [text], splitter), len(text), progress) if len(misses) else ():
         batch = TextBatch(pieces, splitter)
         words = batch.words_at(*misses.T)
-        for owner, line, column, _, _, start, end, _ in batch.places(words, words + 1):
+        for owner, line, column, sentence, token, start, end, _ in batch.places(words, words + 1):
             start, end = pieces[owner].offset + start, pieces[owner].offset + end
-            outcomes.append(Outcome("miss", line, column, start, end, text[start:end], ""))
+            location = before + int(batch.sentence_bounds[owner]) + sentence, token
+            outcomes.append(
+                Outcome("miss", line, column, start, end, text[start:end], "", location)
+            )
+        before += int(batch.sentence_bounds[-1])
         misses[:, 0] -= batch.sentence_bounds[-1]
-    return Judgement(evaluation, sorted(outcomes, key=lambda outcome: outcome.start))
+    return Judgement(evaluation, sorted(outcomes, key=lambda outcome: outcome.start), unscored)
 
 
 def compare_rules(
@@ -74,17 +93,22 @@ def compare_rules(
     file: str = "",
     **options: Unpack[CheckerOptions],
 ) -> dict[str, Agreement | None]:
-    """Every rule on one text. A rule that the options give no model to has None."""
+    """Every rule on one text, for confusions alone, since the textbook rules find nothing else.
+
+    A rule that the options give no model to has None.
+    """
     actual = truth if isinstance(truth, Set) else read_locations(truth)
     if isinstance(corpus := options.get("train"), Sentences):
         options["train"] = Sentences(list(corpus.texts()))  # it is read three times
     results: dict[str, Agreement | None] = dict.fromkeys(RULES)
     for rule in RULES:
         usable = options.copy()
+        usable["typos"] = False
         usable.update({"tables": None} if rule == "context" else {"model": None})
         general = rule == "context" and usable.get("english", True)
         if general or any(usable.get(name) for name in ("train", "model", "tables")):
             checker = build_checker(rule=rule, progress=progress, **usable)
             findings = checker.check(text, progress, file=file)
-            results[rule] = evaluate_locations(actual, {finding.location for finding in findings})
+            found = {finding.location for finding in findings if finding.kind == "confusion"}
+            results[rule] = evaluate_locations(actual, found)
     return results

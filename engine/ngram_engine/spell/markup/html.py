@@ -40,6 +40,7 @@ _KNOWN = _IN_WORD | _BETWEEN_WORDS | _BLOCKS
 _CODE_CLASS = re.compile(r"(?:^| )(?:code|highlight|sourceCode|math|katex|mermaid|sig|pre)\b")
 _NOT_HTML = "\0"
 _STRETCH = re.compile(f"[^{_NOT_HTML}]+")
+_PROGRAM = re.compile(r"(?s)<\?(?:php|=).*?(?:\?>|\Z)")
 _REFERENCE = re.compile(r"&#?\w{1,32};?")
 
 
@@ -48,6 +49,8 @@ def read(text: str) -> MarkedText:
     front = FRONT_MATTER.match(text)
     mark_html(marked, [(front.end() if front else 0, len(text))])
     marked.withdraw_matches([*EMBEDDED, BACKTICKS])
+    for program in _PROGRAM.finditer(text):  # the parser ends one at its first `>`
+        marked.withdraw(*program.span(), LISTING)
     return marked
 
 
@@ -81,6 +84,7 @@ class _Reader(HTMLParser):
         self._marked, self._source = marked, source
         self._line_starts = [0, *accumulate(len(line) + 1 for line in source.split("\n"))]
         self._open: list[_Element] = []
+        self._unclosed: list[int] = []  # where code begins whose end nothing says
         self._open_names: Counter[str] = Counter()
         self._start, self._role = 0, BREAK
 
@@ -93,10 +97,8 @@ class _Reader(HTMLParser):
         if "<" not in self.rawdata:
             self.close()
         self._begin(BREAK)
-        for element in self._open:
-            if element.is_code:  # never closed, so nothing says where its code ends
-                self._marked.flag(element.start, len(self._marked.text), UNSURE)
-                break
+        if unclosed := self._unclosed + [each.start for each in self._open if each.is_code]:
+            self._marked.flag(min(unclosed), len(self._marked.text), UNSURE)
 
     def _begin(self, role: int) -> int:
         line, column = self.getpos()
@@ -141,6 +143,8 @@ class _Reader(HTMLParser):
             if is_code:
                 is_block = name in _LISTINGS or name in _BLOCKS
                 self._marked.withdraw(start, at, LISTING if is_block else CODE)
+                if name != tag and not is_block:
+                    self._unclosed.append(start)
             elif name in _HEADINGS:
                 self._marked.flag(start, at, ANCHOR)
             elif name == tag and name not in _KNOWN:

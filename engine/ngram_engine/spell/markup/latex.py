@@ -75,11 +75,17 @@ _TEXT_ENVIRONMENTS = re.compile(
     r"columns?|theorem|lemma|proposition|corollary|definition|example|remark|proof|letter|"
     r"appendix|appendices|acknowledge?ments|titlepage|small)\*?"
 )
+_WITHOUT_SETTINGS = re.compile(
+    r"document|abstract|quot.*|verse|center|flush.*|figure\*?|table\*?|theorem|lemma|proof|frame"
+)
+_MOST_ARGUMENTS = 9
 _WORDS = re.compile(r"[^\\{}$%&~]+")  # passed over at once, where the tokenizer takes a letter
 _UNMARKED = re.compile(r"[^\\{}$%\]\n]+|[\]\n]")
 _PARAGRAPH_END = re.compile(r"\n[ \t]*\n")
 _NEXT_ARGUMENT = re.compile(r"\*?[ \t]*(?:\n[ \t]*(?=\{))?([\[{])")
 _SENTENCE = re.compile(r"(?:[A-Za-z,']+\s+){3}")
+_SHORT_VERBATIM = re.compile(r"\|(?<!\\\|)[^|\n]+\|")
+_OPENING_MACRO = re.compile(r"\\(?:def|\w*command\*?\{?)(\\[A-Za-z]+)\}?\{\\(?:begin|\[)")
 _MATHS_SIGNS = re.compile(r"[=^_]")
 
 
@@ -92,6 +98,11 @@ def read(text: str) -> MarkedText:
             line_end = text.find("\n", at, at + 200)
             start = max(text.rfind("\n", max(at - 200, 0), at), at - 200, 0)
             marked.flag(start, line_end if line_end >= 0 else at + 200, UNSURE)
+    for code in _SHORT_VERBATIM.finditer(text):
+        marked.flag(*code.span(), UNSURE)
+    for macro in set(_OPENING_MACRO.findall(text)):  # as `\be` may stand for `\begin{equation}`
+        for rest in re.finditer(rf"{re.escape(macro)}\b(?:.|\n(?![ \t]*\n))*", text):
+            marked.flag(*rest.span(), UNSURE)
     return marked
 
 
@@ -206,9 +217,10 @@ class _Reader:
         if role >= PROSE and not _TEXT_ENVIRONMENTS.fullmatch(name):
             role |= UNSURE
         self._scopes.append(_Scope(role, GLUE, name))
-        self._mark(stop if name == "document" else self._arguments(stop), BREAK)
+        settings = 0 if _WITHOUT_SETTINGS.fullmatch(name) else _MOST_ARGUMENTS
+        self._mark(self._arguments(stop, settings), BREAK)
 
-    def _arguments(self, at: int, most: int = 9) -> int:
+    def _arguments(self, at: int, most: int = _MOST_ARGUMENTS) -> int:
         """Where the arguments from here end: those in brackets, and at `most` so many in braces."""
         while argument := _NEXT_ARGUMENT.match(self._text, at):
             if argument[1] == "{" and (most := most - 1) < 0:
@@ -217,12 +229,12 @@ class _Reader:
         return at
 
     def _end_of(self, closing: str, at: int) -> int:
-        """Just past `closing`, outside any braces. Only braces run on over a blank line."""
+        """Just past `closing`, outside any braces. A stray `[` or `$` ends with its paragraph."""
         depth = 0
         while at < len(self._text):
             if depth == 0 and self._text.startswith(closing, at):
                 return at + len(closing)
-            if depth == 0 and closing != "}" and _PARAGRAPH_END.match(self._text, at):
+            if depth == 0 and closing in ("]", "$", "$$") and _PARAGRAPH_END.match(self._text, at):
                 break
             if plain := _UNMARKED.match(self._text, at):
                 at = plain.end()

@@ -47,6 +47,7 @@ _DIALECTS = [
     (needed, re.compile(pattern, re.MULTILINE))
     for needed, pattern in [
         (":::", r"(?s):(?<!::)(::+) *\{?(?:code|math|literal|eval|raw|toc).{0,20000}?^ *:\1 *$"),
+        (":", r"^:[\w-]+:(?: \S+)? *$"),  # an option
         (":::", r":::.*(?:\n[ \t]*(?::\w.*|[\w-]+:.*|- \S+ *$))*"),  # a directive and its options
         ("{", r"\{[:#.@/][^{}\n]{0,500}\}"),  # attributes
         ("*[", r"\*\[[^\]\n]+\]:"),  # an abbreviation
@@ -54,10 +55,17 @@ _DIALECTS = [
         ("](", r"\]\([^()\n]{1,500}\)"),  # a target with a space in it
         ("import ", r"""^import (?:[^'"\n]*(?:\n[^'"\n]+){0,50}? from )?['"].*"""),  # MDX
         ("export ", r"^export (?:const|default|function|let|var|class|\{)(?:.+\n?)+"),
+        ("```", r"(?s)```.{1,20000}?```"),  # a fence in a block of HTML
         ("--8<--", r"--8<--.*"),  # an included file
     ]
 ]
-_BRACES = re.compile(r"\{(?:[^{}]|\{[^{}]{0,500}+\}){1,500}+\}")
+# An expression or a placeholder in some dialects; a link to a heading in Pandoc's.
+_BRACKETED = re.compile(r"\{(?:[^{}]|\{[^{}]{0,500}+\}){1,500}+\}|\[[^\[\]]{1,200}\]")
+# MyST's admonitions, which are fences to the parser.
+_FENCED_PROSE = re.compile(
+    r"(?ms)^(```+)\{(?:note|warning|tip|hint|important|caution|attention|danger|error|seealso"
+    r"|admonition)\}[^\n]*\n(.{0,20000}?)^\1 *$"
+)
 
 
 def read(text: str) -> MarkedText:
@@ -75,9 +83,12 @@ def read(text: str) -> MarkedText:
         mark_html(marked, html)
     # Inside a block of HTML, Markdown's code spans are not parsed.
     marked.withdraw_matches([*EMBEDDED, *_DIALECTS, *([BACKTICKS] if html else [])])
-    for braces in _BRACES.finditer(text):  # an expression or a placeholder, in some dialects
-        if marked.is_prose(braces.start()):
-            marked.flag(*braces.span(), UNSURE)
+    for bracketed in _BRACKETED.finditer(text):
+        if marked.is_prose(bracketed.start()):
+            marked.flag(*bracketed.span(), UNSURE)
+    for fence in _FENCED_PROSE.finditer(text) if "```{" in text else ():
+        if marked.roles[fence.start()] == BREAK:  # and not itself an example in a fence
+            marked.paste(fence.start(2), read(fence[2]), 0, len(fence[2]))
     return marked
 
 

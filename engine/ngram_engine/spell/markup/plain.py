@@ -18,6 +18,7 @@ _ALONE = re.compile(r"#{1,6}[ \t]|\||([-=~^*_#+])(?: ?\1){2,}$|\.\. |\[[^\]]+\]:
 _OPENS_LITERAL = re.compile(r"\.\. (?:code|sourcecode|math|raw|toctree|testcode)|(?!\.\. ).*::$")
 _OPENS_SENTENCE = re.compile(r"[\"'“‘(_*]*[A-Z]")
 _EMPHASIS = re.compile(r"_(?<![\w\\]_)(_{0,2})(?=[^\W_])([^_]{1,500})(?<=\S)_\1(?!\w)")
+_INLINE_MARKS = re.compile(r"[`{<\[\]$\\:&]")  # each pattern below needs one of these
 _INLINE = [
     BACKTICKS,
     *EMBEDDED,
@@ -69,7 +70,8 @@ class PlainReader:
                 marked.mark(start, stop, PROSE | UNSURE if may_be_code else PROSE)
             self._above, at = kind, stop + 1
         self._mid_line = bool(lines[-1])
-        marked.withdraw_matches(_INLINE)
+        if _INLINE_MARKS.search(text):
+            marked.withdraw_matches(_INLINE)
         for emphasis in _EMPHASIS.finditer(text) if "_" in text else ():
             marked.withdraw(emphasis.start(), emphasis.start(2), GLUE)
             marked.withdraw(emphasis.end(2), emphasis.end(), GLUE)

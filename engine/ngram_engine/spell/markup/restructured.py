@@ -56,7 +56,9 @@ _DIRECTIVE = re.compile(
     r"((?:.|\n(?![ \t]*(?:\n|:[\w -]+:(?!`))))*)"  # what follows its name
     r"(?:\n[ \t]*:.*(?:\n.*\S.*)*)?"  # its options
 )
-_PROSE_FIELD = re.compile(r"(?i):(?:param|arg|key|returns?:|yields?:|raises?|[ic]?var|abstract)")
+_PROSE_FIELD = re.compile(
+    r"(?i):(?:param|arg|key|returns?:|yields?:|raises?|[ic]?var|(?!r?type)[^:]+:(?:\s+[\w,']+){4})"
+)
 _LINK_TEXT = re.compile(r"(?::(?:ref|doc):)?`([^`<]+)\s<[^`]+>`_{0,2}")
 # The grammar knows no tables or lists of options, and may misjudge where an indented block ends.
 # Those are found by their outlines, and it is shown the rest.

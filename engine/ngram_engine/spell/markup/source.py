@@ -26,6 +26,10 @@ _NOT_A_SENTENCE = re.compile(
       | (?:[a-z][\w-]*\ ?:|[a-z]+-[a-z-]+\ )\ ?\S*(?:,\ ?\S+)*\ *$
     )"""
 )
+_FOR_A_TOOL = re.compile(r"-\*-|\+\w|\w+:\w|\s*[a-z]\w*(?: \w+)?\s*\Z")
+# Several languages share some endings, so after code only the commonest markers are trusted.
+_PLAIN_OPENING = re.compile(r"^[\W_]*\Z|^\s*[rRuU][\"']+ ?\Z|(?://|/\*|#|--)\W*\Z")
+_LONGEST_LINE = 500
 _NAMED = [
     ("@", re.compile(r"@(?:param|arg|prop|see|link|type|throws|name)\w*(?: +\{.*?\})? +\S+")),
     ("\\", re.compile(r"\\(?:t?param|p|a|c|ref|see|fn|class|struct)\b\S* +\S+")),
@@ -99,6 +103,8 @@ def _lines(text: str, start: int, stop: int) -> list[Span]:
     bare = (_MARGIN.sub("", line, count=1) for line in others)
     margins = (len(line) - len(rest) for line, rest in zip(others, bare, strict=True) if rest)
     margin = min(margins, default=stop)
+    if first.rstrip().endswith(":"):  # what it introduces is indented beyond the margin
+        margin = min(margin, max(start - text.rfind("\n", 0, start) - len('\n"""'), 0))
     spans = [(start, start + len(first))]
     for line in others:
         at = spans[-1][1] + 1
@@ -111,6 +117,10 @@ def _mark_block(marked: MarkedText, lines: list[Span], names: set[str]) -> None:
     comment.withdraw_matches(_NAMED)
     for line in _NOT_A_SENTENCE.finditer(comment.text):
         comment.flag(*line.span(), UNSURE)
+    start = lines[0][0]
+    before = marked.text[max(start - _LONGEST_LINE, 0) : start].rpartition("\n")[2]
+    if _FOR_A_TOOL.match(comment.text) or not _PLAIN_OPENING.search(before):
+        comment.flag(0, len(comment.text), UNSURE)
     for word in _NAME.finditer(comment.text):
         if word[0].lower() in names:  # the comment may be naming something in the code
             comment.flag(*word.span(), UNSURE)

@@ -53,12 +53,12 @@ def agreement_field(agreement: "spell.Agreement", name: str) -> float:
     return len(value) if isinstance(value, list) else value
 
 
-def measure(checker: "spell.Checker", files: list[str], values: Values) -> None:
+def measure(checker: "spell.Checker", files: list[str], encoding: str, json: bool) -> None:
     from ngram_tui.views.spelling import measurement_grid
 
     with progress_line() as progress:
-        result = spell.measure_checker(checker, files, encoding=values[ENCODING], progress=progress)
-    if values[JSON]:
+        result = spell.measure_checker(checker, files, encoding=encoding, progress=progress)
+    if json:
         sets = [{"set": name, **rates._asdict()} for name, rates in result.sets.items()]
         show_json({**result.overall._asdict(), "sets": sets})
     else:

@@ -10,15 +10,21 @@ from operator import attrgetter
 from typing import Any
 
 from ngram_engine import spell
+from ngram_engine.runtime import count
 from ngram_engine.spell import Correction, Finding
-from ngram_engine.text import ENCODING
 from ngram_tui.commands.output import note, show, show_json, show_lines
 from ngram_tui.commands.spell.evaluation import AGREEMENT_FIELDS, agreement_field
 from ngram_tui.usages.shared import JSON
-from ngram_tui.usages.spell import FIX, PREDICTIONS, TRUTH
+from ngram_tui.usages.spell import BY_WORD, FIX, PREDICTIONS, TRUTH
 from ngram_tui.usages.values import Values
 from ngram_tui.views.plain import printable
-from ngram_tui.views.spelling import agreement_facts, finding_line
+from ngram_tui.views.spelling import (
+    agreement_facts,
+    finding_line,
+    left_out_line,
+    unscored_line,
+    word_line,
+)
 
 _FIELDS = (
     *("file", "line", "column", "sentence", "token"),
@@ -27,25 +33,30 @@ _FIELDS = (
 
 
 class Printer:
-    def __init__(self, values: Values) -> None:
-        self._predictions, self._json, self._fixing = values[PREDICTIONS], values[JSON], values[FIX]
-        truth = values[TRUTH]
-        self._truth = spell.read_locations(truth, values[ENCODING]) if truth else None
-        self._locations: set[spell.Location] = set()
+    def __init__(self, values: Values, files: "spell.DocumentList", encoding: str) -> None:
+        self._values, self._files = values, files
+        self._truth = spell.read_locations(path, encoding) if (path := values[TRUTH]) else None
+        self._kinds: dict[spell.Location, str] = {}
+        self._files_with_findings: set[str] = set()
         self.found = self._sure = 0
 
     def show(self, findings: Iterable[Finding]) -> None:
         findings = self._counted(findings)
         # Read ahead, so that a bad file is refused before half of a JSON object is out.
         findings = chain(list(islice(findings, 1)), findings)
-        if self._json:
+        if self._values[JSON]:
             show_json(self._as_json(findings))
             return
-        show_lines(finding_line(f, fixed=self._fixing and f.sure) for f in findings)
+        if self._values[BY_WORD]:
+            held = list(findings)
+            show_lines(word_line(group, held) for group in spell.group_by_word(held))
+        else:
+            fixing = self._values[FIX]
+            show_lines(finding_line(finding, fixing and finding.sure) for finding in findings)
         if self._truth is not None:
             show(agreement_facts(self._agreement))
 
-    def fix(self, corrections: Iterable[Correction], files: list[str]) -> None:
+    def fix(self, corrections: Iterable[Correction]) -> None:
         out = sys.stdout
 
         def applied() -> Iterator[Finding]:
@@ -55,13 +66,12 @@ class Printer:
                 yield from correction.findings()
 
         # A pipe's corrected text takes standard output.
-        piped = any(file == "-" or not os.path.isfile(file) for file in files)
+        piped = any(file == "-" or not os.path.isfile(file) for file in self._files)
         with redirect_stdout(sys.stderr) if piped else nullcontext():
             self.show(applied())
-        self._note_sure("Fixed")
 
-    def diff(self, corrections: Iterable[Correction], files: list[str]) -> None:
-        folder = spell.patch_folder(files)
+    def diff(self, corrections: Iterable[Correction]) -> None:
+        folder = spell.patch_folder(self._files)
 
         def shown() -> Iterator[Finding]:
             for correction in corrections:
@@ -73,38 +83,67 @@ class Printer:
 
         for _ in self._counted(shown()):
             pass
-        self._note_sure("--fix would apply")
         if self._sure and folder != os.getcwd():
             note(f"Apply this diff in {folder}")
 
-    def _note_sure(self, verb: str) -> None:
-        if self.found and not self._json:
-            note(f"{verb} {self._sure:,} of {self.found:,} findings: those that are sure.")
+    def close(self) -> None:
+        """The closing count."""
+        sys.stdout.flush()
+        checked = count(len(self._files), "file")
+        if not self.found:
+            note(f"No findings in {checked}.")
+        else:
+            some = f"{len(self._files_with_findings):,} of " if len(self._files) > 1 else ""
+            verb = "Fixed" if self._values[FIX] else "--fix would apply"
+            sure = (
+                f" {verb} {self._sure:,}: those that are sure."
+                if self._sure
+                else " None is sure enough to fix."
+            )
+            note(f"{count(self.found, 'finding')} in {some}{checked}.{sure}")
+        if left_out := left_out_line(self._files):
+            note(f"{left_out}.")
+        if self._truth is not None and (unscored := len(self._kinds) - len(self._scored)):
+            note(f"{unscored_line(unscored)}.")
 
     def _as_json(self, findings: Iterator[Finding]) -> dict[str, Any]:
         """The totals are functions, which are called once the findings have been printed."""
-        row = attrgetter(*_FIELDS)
+        row, result = attrgetter(*_FIELDS), dict[str, Any]()
+        if self._values[BY_WORD]:
+            findings = iter(held := list(findings))
+            result["words"] = list(map(_group_fields, spell.group_by_word(held)))
         rows = (dict(zip(_FIELDS, row(finding), strict=True)) for finding in findings)
-        result: dict[str, Any] = {"findings": rows}
+        result["findings"] = rows
         if self._truth is not None:
             result |= {name: partial(self._score, name) for name in AGREEMENT_FIELDS}
-        if self._fixing:
+        if self._values[FIX]:
             result["fixed"] = lambda: self._sure
         return result
 
     def _counted(self, findings: Iterable[Finding]) -> Iterator[Finding]:
+        predictions = self._values[PREDICTIONS]
         for finding in findings:
             self.found += 1
             self._sure += finding.sure
-            if self._predictions or self._truth is not None:
-                self._locations.add(finding.location)
+            self._files_with_findings.add(finding.file)
+            if predictions or self._truth is not None:
+                self._kinds[finding.location] = finding.kind
             yield finding
-        if self._predictions:
-            spell.write_locations(self._predictions, self._locations)
+        if predictions:
+            spell.write_locations(predictions, self._kinds)
 
     def _score(self, name: str) -> float:
         return agreement_field(self._agreement, name)
 
     @cached_property
     def _agreement(self) -> "spell.Agreement":
-        return spell.evaluate_locations(self._truth or set(), self._locations)
+        return spell.evaluate_locations(self._truth or set(), self._scored)
+
+    @cached_property
+    def _scored(self) -> set["spell.Location"]:
+        return spell.comparable(self._kinds, self._truth or set())
+
+
+def _group_fields(group: "spell.WordGroup") -> dict[str, Any]:
+    names = "word", "suggestion", "kind", "files"
+    return {name: getattr(group, name) for name in names} | {"count": len(group.indices)}

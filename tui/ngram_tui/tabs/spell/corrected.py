@@ -1,76 +1,88 @@
-"""A review as the screen needs it: the corrected text, where its findings are, and their list."""
+"""A review as the screen needs it: a corrected text with its marks, and the list of findings."""
 
+import os
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import accumulate
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from ngram_tui.views.rows import LazyRows
+from ngram_tui.views.spelling import Position, as_sentences, place_column
 from ngram_tui.views.tables import Column, Grid
 from ngram_tui.widgets.document_view import Mark
 
 if TYPE_CHECKING:
     from ngram_engine.spell import Review
 
-STYLES = {"confusion": "bold underline red", "typo": "bold underline yellow"}
+COLOURS = {"confusion": "red", "typo": "yellow", "doubled": "magenta"}
+STYLES = {kind: f"bold underline {colour}" for kind, colour in COLOURS.items()}
 _SETTLED = {"accepted": "italic green", "skipped": "", "added": ""}
 _SIGNS = {"open": "", "accepted": "✓ ", "skipped": "× ", "added": "+ "}
 
 
-class Corrected(Sequence[Sequence[Any]]):
-    """As a sequence it is the rows of the list, made only when they are looked at."""
+class Corrected:
+    """One file's text with the accepted corrections, and where its findings are in that."""
 
-    def __init__(self, review: "Review") -> None:
-        self.review = review
-        self.text = review.text
+    def __init__(self, review: "Review", file: str) -> None:
+        self._review, self.file = review, file
+        self._indices = review.by_file.get(file, range(0))
         self.current: int | None = None
-        self._accepted: list[int] = []
-        self._shifts = [0]
+        self.update()
 
     def update(self) -> None:
         """Catch up with the review."""
-        review = self.review
-        self._accepted = [i for i in range(len(self)) if review.state(i) == "accepted"]
+        self._accepted = [i for i in self._indices if self._review.states[i] == "accepted"]
         self._shifts = [*accumulate(map(self._growth, self._accepted), initial=0)]
-        if (text := review.text) != self.text:
-            self.text = text
+        text = self._review.drafts[self.file].text
+        sentences = as_sentences(text)
+        self.text, self.is_stream = sentences or text, bool(sentences)
 
     def _growth(self, index: int) -> int:
-        finding = self.review.findings[index]
-        return len(self.review.replacement(index) or "") - (finding.end - finding.start)
+        finding = self._review.findings[index]
+        return len(self._review.replacement(index) or "") - (finding.end - finding.start)
 
     def start(self, index: int) -> int:
-        return self.review.findings[index].start + self._shifts[bisect_left(self._accepted, index)]
+        return self._review.findings[index].start + self._shifts[bisect_left(self._accepted, index)]
 
     def end(self, index: int) -> int:
-        return self.review.findings[index].end + self._shifts[bisect_right(self._accepted, index)]
+        return self._review.findings[index].end + self._shifts[bisect_right(self._accepted, index)]
 
-    def first_after(self, offset: int) -> int:
-        """The first finding that ends past `offset`."""
-        return bisect_right(range(len(self)), offset, key=self.end)
+    def _from(self, offset: int) -> range:
+        """The findings that end past `offset`."""
+        return self._indices[bisect_right(self._indices, offset, key=self.end) :]
+
+    def at(self, offset: int) -> int | None:
+        return next((i for i in self._from(offset)[:1] if self.start(i) <= offset), None)
 
     def marks(self, start: int, stop: int) -> Iterator[Mark]:
-        for index in range(self.first_after(start), len(self)):
+        for index in self._from(start):
             if self.start(index) >= stop:
                 return
-            style = _SETTLED.get(self.review.state(index), STYLES[self.review.findings[index].kind])
+            kind = self._review.findings[index].kind
+            style = _SETTLED.get(self._review.states[index], STYLES[kind])
             if index == self.current:
                 style += " reverse"
             yield self.start(index), self.end(index), style
 
-    def paint(self, index: int, column: int) -> str:
-        if (state := self.review.state(index)) != "open":
-            return "green" if (state, column) == ("accepted", 3) else "bright_black"
-        return STYLES[self.review.findings[index].kind].split()[-1] if column == 2 else ""
 
-    def grid(self) -> Grid:
-        columns = Column("Line", "d"), Column("Col", "d"), Column("Word"), Column("Suggestion")
-        return Grid(columns, self)
+def findings_grid(review: "Review", stream: bool) -> Grid:
+    """Its rows are made only when they are looked at, so they follow the review."""
+    several = len(review.drafts) > 1
 
-    def __len__(self) -> int:
-        return len(self.review.findings)
+    def row(index: int) -> list[object]:
+        finding, state = review.findings[index], review.states[index]
+        chosen = review.replacement(index) if state == "accepted" else finding.suggestion
+        place = finding.location if stream else (finding.line, finding.column)
+        cells = [Position(*place), finding.word, _SIGNS[state] + " ".join((chosen or "").split())]
+        return [*cells, os.path.basename(finding.file)] if several else list(cells)
 
-    def __getitem__(self, index: Any) -> Any:
-        finding, state = self.review.findings[index], self.review.state(index)
-        chosen = self.review.replacement(index) if state == "accepted" else finding.suggestion
-        shown = _SIGNS[state] + " ".join((chosen or "").split())
-        return finding.line, finding.column, finding.word, shown
+    columns = [place_column(stream), Column("Word"), Column("Suggestion")]
+    if several:
+        columns.append(Column("File"))
+    return Grid(columns, LazyRows(len(review.findings), row))
+
+
+def finding_paint(review: "Review", index: int, column: int) -> str:
+    if (state := review.states[index]) != "open":
+        return "green" if (state, column) == ("accepted", 2) else "bright_black"
+    return COLOURS[review.findings[index].kind] if column == 1 else ""

@@ -23,7 +23,7 @@ _EMPTY = Advice(
 
 class TruthPage(Page):
     def __init__(self) -> None:
-        look = Look(optional=("Column",), paint=self._paint)
+        look = Look(paint=self._paint)
         self._list = GridView("Outcomes", "outcomes", look=look)
         self._text = DocumentView("Text", "judged-text", numbered=True)
         super().__init__("Truth", self._list, self._text, empty=_EMPTY, companion="Rules")
@@ -34,11 +34,13 @@ class TruthPage(Page):
     def show(self, text: str, judgement: "Judgement") -> None:
         self._outcomes, scores = judgement.outcomes, judgement.evaluation
         marks = [(o.start, o.end, _STYLES[o.verdict]) for o in self._outcomes]
-        self._text.show(text, marks_among(marks))
+        sentences = views.as_sentences(text)
+        self._text.show(sentences or text, marks_among(marks), first_line=0 if sentences else 1)
         title = (
-            f"Precision {scores.precision:.2f} · recall {scores.recall:.2f} · F1 {scores.f1:.2f}"
+            f"Precision {scores.precision:.3f} · recall {scores.recall:.3f} · F1 {scores.f1:.3f}"
+            f" · PR / (P + R) {scores.f1_course:.3f}"
         )
-        self._list.show(views.outcomes_grid(self._outcomes), title)
+        self._list.show(views.outcomes_grid(self._outcomes, bool(sentences)), title)
 
     @on(GridView.Moved)
     def _point(self) -> None:

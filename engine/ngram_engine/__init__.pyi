@@ -1,6 +1,8 @@
 from . import kenlm as kenlm
 from .classify import Blend as Blend
 from .classify import Classifier as Classifier
+from .classify import Corrections as Corrections
+from .classify import Coverage as Coverage
 from .classify import CrossEntropy as CrossEntropy
 from .classify import Evaluation as Evaluation
 from .classify import Evidence as Evidence
@@ -8,10 +10,12 @@ from .classify import Explanation as Explanation
 from .classify import LabelScore as LabelScore
 from .classify import Metrics as Metrics
 from .classify import NGram as NGram
+from .classify import NgramClassifier as NgramClassifier
 from .classify import Prediction as Prediction
 from .classify import Sweep as Sweep
 from .classify import Textbook as Textbook
 from .classify import Trial as Trial
+from .classify import cross_validate as cross_validate
 from .classify import evaluate_classifier as evaluate_classifier
 from .classify import load_classifier as load_classifier
 from .classify import predict_files as predict_files

@@ -25,8 +25,8 @@ from .read.gold import with_gold as with_gold
 from .records.annotating import annotate as annotate
 from .records.annotating import judge_records as judge_records
 from .records.correcting import write_corrected as write_corrected
-from .records.judging import Judgement as Judgement
 from .records.judging import RecordAccount as RecordAccount
+from .records.judging import TextResults as TextResults
 from .records.judging import result_column as result_column
 from .records.reading import RecordReader as RecordReader
 from .records.reading import describe_row as describe_row

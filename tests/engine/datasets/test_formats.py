@@ -2,6 +2,7 @@ import gzip
 import io
 import json
 import os
+import struct
 import sys
 import zipfile
 
@@ -371,3 +372,13 @@ def test_parquet_types_that_python_would_change(rows):
 def test_a_foreign_file_is_named(load, start, name):
     with pytest.raises(NgramError, match=name):
         load("a.csv", start)
+
+
+def test_a_binary_sheet_with_a_far_corner_is_refused(load):
+    old = b"\xd0\xcf\x11\xe0" + struct.pack("<HHIIHHH", 0x200, 14, 0, 65536, 0, 256, 0)
+    with zipfile.ZipFile(new := io.BytesIO(), "w") as archive:
+        extent = b"\x81\x01\x00\x94\x01\x10" + struct.pack("<4I", 0, 1048575, 0, 25)
+        archive.writestr("xl/worksheets/sheet1.bin", extent)
+    for name, content in [("a.xls", old), ("a.xlsb", new.getvalue())]:
+        with pytest.raises(NgramError, match="stray cell"):
+            load(name, content)

@@ -28,8 +28,12 @@ def test_groups_stay_whole_and_every_label_is_trained(items, fraction):
 def test_hold_out_keeps_authors_together_or_else_texts():
     labels, texts = "ab" * 50, [n % 20 for n in range(100)]
     authors = [(n % 2, n // 10) for n in range(100)]
-    train, test = hold_out(labels, texts, authors)
-    assert len(test) == 20 and not {authors[i] for i in train} & {authors[i] for i in test}
+    thanks = ["Thanks" if n % 10 < 2 else f"post {n}" for n in range(100)]  # ties them all together
+    train, test = hold_out(labels, thanks, authors)
+    assert len(test) == 16 and len(train) == 84 and "Thanks" not in {thanks[i] for i in test}
+    assert {thanks[i] for i in train if authors[i] in {authors[j] for j in test}} == {"Thanks"}
+    train, test = hold_out(labels, texts, authors)  # every author has only copies
+    assert len(test) == 20 and not {texts[i] for i in train} & {texts[i] for i in test}
     train, test = hold_out(labels, texts, labels)  # each label is one author
     assert len(test) == 20 and not {texts[i] for i in train} & {texts[i] for i in test}
     assert len(hold_out(labels, labels)[1]) == 20  # each label is one text

@@ -310,3 +310,10 @@ def test_a_pipe_is_known_by_its_content(through, jsonl, tmp_path, format, best):
     rows = through(f"/dev/fd/{reading}", "jsonl", best=best)
     os.close(reading)
     assert rows == [record | {"label": "x"} for record in records]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"), [("a.jsonl", '"one"\n"two"\n'), ("a.json", '["one", "two"]')]
+)
+def test_bare_json_strings_are_texts(through, write, name, content):
+    assert through(write(name, content), "jsonl") == [{"text": "one"}, {"text": "two"}]

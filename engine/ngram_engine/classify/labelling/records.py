@@ -13,9 +13,9 @@ from ngram_engine.classify.model.classifier import Classifier
 from ngram_engine.datasets import (
     DEFAULTS,
     Judged,
-    Judgement,
     RecordAccount,
     TableOptions,
+    TextResults,
     annotate,
     judge_records,
     result_column,
@@ -118,7 +118,7 @@ class _Labeller:
         settings = self.top, self.probabilities, self.min_confidence, self.keep, self.explain
         return origin and ["predict", origin.path, origin.stamp, settings]
 
-    def __call__(self, texts: list[str]) -> Judgement:
+    def __call__(self, texts: list[str]) -> TextResults:
         results: dict[str, list[Any]] = {name: [] for name in self.result_types}
         step = max(_MOST_PROBABILITIES // len(self._labels), 1)
         for start in range(0, len(texts), step):
@@ -128,7 +128,7 @@ class _Labeller:
                 column += values
         given = results["predicted"]
         wanted = np.array([label in self.keep for label in given], bool) if self.keep else None
-        return Judgement(results, Counter(label or "" for label in given), wanted)
+        return TextResults(results, Counter(label or "" for label in given), wanted)
 
     def _columns(self, texts: list[str]) -> Iterator[list[Any]]:
         """In the order of `result_types`."""

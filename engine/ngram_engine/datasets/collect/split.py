@@ -106,9 +106,11 @@ def hold_out(
 ) -> Split:
     """The split that leaks least and still tests something. `texts` may be fingerprints.
 
-    Copies of a text stay on one side, and so do each author's documents. Where that leaves too
-    little to test, only the authors do, or else only the copies.
+    Copies of a text stay on one side, and so do each author's documents. Where the two tie
+    too much together, the authors are split, and their copies of training texts join training.
+    Where even that leaves a label untested, only the copies are kept together.
     """
+    copies = leak_groups(texts)
     if authors is not None and any(author is not None for author in authors):
         wanted = len(labels) * fraction
         testable = {label for label, total in Counter(labels).items() if total * fraction >= 2}
@@ -117,13 +119,15 @@ def hold_out(
             return bool(test) and testable <= {labels[item] for item in test}
 
         # Where everyone writes "thanks", the copies tie the authors into a few huge groups.
-        groups = leak_groups(texts, authors)
+        groups = leak_groups(copies, authors)
         train, test = stratified_split(labels, fraction, seed, groups, progress)
         if tests_every_label(test) and wanted / 2 <= len(test) <= wanted * 2:
             return train, test
         groups = leak_groups(range(len(texts)), authors)
         train, test = stratified_split(labels, fraction, seed, groups, progress)
+        trained = {copies[item] for item in train}
+        test = [item for item in test if copies[item] not in trained]
         if tests_every_label(test):
-            return train, test
-    train, test = stratified_split(labels, fraction, seed, leak_groups(texts), progress)
+            return sorted(set(range(len(labels))).difference(test)), test
+    train, test = stratified_split(labels, fraction, seed, copies, progress)
     return (train, test) if test else stratified_split(labels, fraction, seed, None, progress)

@@ -20,7 +20,7 @@ Mask = NDArray[np.bool_]
 _PART_CHARACTERS = 1 << 19
 
 
-class Judgement(NamedTuple):
+class TextResults(NamedTuple):
     """A job's answer for some texts."""
 
     results: dict[str, list[Any]]  # by column; None where a text has no result
@@ -53,7 +53,7 @@ class Judge(Protocol):
     def identity(self) -> object:
         """As JSON, all that its results depend on; None if a model has no file to tell it by."""
 
-    def __call__(self, texts: list[str]) -> Judgement: ...
+    def __call__(self, texts: list[str]) -> TextResults: ...
 
 
 @dataclass
@@ -110,10 +110,10 @@ class RecordJob:
         selections: Mapping[str, Selection] | None = None,
     ) -> Iterator[Judged]:
         """The rows that are kept, with their results."""
-        for records, judgement in self._judgements(files, account, selections):
-            results = judgement.results
-            if judgement.wanted is not None:
-                rows = np.flatnonzero(judgement.wanted).tolist()
+        for records, answer in self._answers(files, account, selections):
+            results = answer.results
+            if answer.wanted is not None:
+                rows = np.flatnonzero(answer.wanted).tolist()
                 records = records.take(rows)
                 results = {name: [own[row] for row in rows] for name, own in results.items()}
             account.kept += len(records.texts)
@@ -126,15 +126,15 @@ class RecordJob:
     def ranks(self, file: str) -> tuple[F64, dict[str, float]]:
         """A first pass, which holds one number for each row."""
         account = RecordAccount()
-        found = [judgement.ranks for _, judgement in self._judgements([file], account, None)]
+        found = [answer.ranks for _, answer in self._answers([file], account, None)]
         return np.concatenate([[], *(r for r in found if r is not None)]), dict(account.totals)
 
-    def _judgements(
+    def _answers(
         self,
         files: Sequence[str],
         account: RecordAccount,
         selections: Mapping[str, Selection] | None,
-    ) -> Iterator[tuple[Records, Judgement]]:
+    ) -> Iterator[tuple[Records, TextResults]]:
         waiting: deque[list[Records]] = deque()
 
         def parts() -> Iterator[list[str]]:
@@ -150,11 +150,11 @@ class RecordJob:
             waiting.append(part)
             yield [text for own in part for text in own.texts]
 
-        for judgement in map_parts(self.judge, parts(), self.workers):
-            account.totals.update(judgement.totals)
+        for answer in map_parts(self.judge, parts(), self.workers):
+            account.totals.update(answer.totals)
             start = 0
             for records in waiting.popleft():
-                yield records, _share(judgement, slice(start, start := start + len(records.texts)))
+                yield records, _share(answer, slice(start, start := start + len(records.texts)))
 
     def _read(
         self,
@@ -180,10 +180,10 @@ class RecordJob:
                 )
 
 
-def _share(judgement: Judgement, rows: slice) -> Judgement:
-    wanted, ranks = judgement.wanted, judgement.ranks
-    return Judgement(
-        {name: own[rows] for name, own in judgement.results.items()},
+def _share(answer: TextResults, rows: slice) -> TextResults:
+    wanted, ranks = answer.wanted, answer.ranks
+    return TextResults(
+        {name: own[rows] for name, own in answer.results.items()},
         {},
         None if wanted is None else wanted[rows],
         None if ranks is None else ranks[rows],

@@ -10,9 +10,9 @@ import numpy as np
 from ngram_engine.datasets import (
     DEFAULTS,
     Judged,
-    Judgement,
     RecordAccount,
     TableOptions,
+    TextResults,
     annotate,
     judge_records,
     result_column,
@@ -107,7 +107,7 @@ class _Scorer:
         files = [(o.path, o.stamp, o.options) for o in origins if o]
         return ["score", files, self.below] if all(origins) else None
 
-    def __call__(self, texts: list[str]) -> Judgement:
+    def __call__(self, texts: list[str]) -> TextResults:
         scores = score_documents(self.model, texts)
         is_blank = scores.tokens == 0
         ranks = scores.perplexities
@@ -122,7 +122,9 @@ class _Scorer:
                 ranks = _bits(scores) - _bits(score_documents(self.against, texts))
             results["difference"] = result_column(ranks, np.isnan(ranks))
         totals = {name: getattr(scores.total, name) for name in _TOTALS}
-        return Judgement(results, totals, None if self.below is None else ranks < self.below, ranks)
+        return TextResults(
+            results, totals, None if self.below is None else ranks < self.below, ranks
+        )
 
 
 def _bits(scores: DocumentScores) -> F64:

@@ -47,6 +47,9 @@ _BATCH_CHARACTERS = 1 << 20
 def read(source: OpenedInput) -> Table:
     by_line = has_a_record_a_line(source)
     start = _start_of_lines(source) if by_line else _start_of_document(source)
+    if start.first and all(isinstance(value, str) for _, value, _ in start.first):
+        by_line = False
+        start = start._replace(first=_as_texts(start.first), blocks=map(_as_texts, start.blocks))
     found = [(line, value) for line, value, _ in start.first if isinstance(value, dict | list)]
     if start.first and not found:
         raise source.error("this holds no JSON objects.", "Check its format.", start.first[0][0])
@@ -132,6 +135,11 @@ def _start_of_document(source: OpenedInput) -> _Start:
     more = list(islice(stream, 1))
     rest = iter(lambda: _take(stream, source, BATCH_ROWS), [])
     return _Start(first, chain([first + more], rest), not more, format)
+
+
+def _as_texts(block: list[Record]) -> list[Record]:
+    """Bare strings as records."""
+    return [(n, {"text": v}, "") if isinstance(v, str) else (n, v, line) for n, v, line in block]
 
 
 def _decoded(block: bytes, first: int, source: OpenedInput) -> str:

@@ -65,9 +65,11 @@ def _open_sheet(source: OpenedInput) -> tuple[Sheet, list[str]]:
     try:
         with blaming(source.path):
             return _choose_sheet(Workbook(source.seekable()), source)
-    except TooSparse as error:
-        cause = f"a stray cell in row {error} makes a sheet too large to read."
-        raise source.error(cause, "Delete it, or save the workbook as .xlsx or CSV.") from None
+    except TooSparse:
+        cause = "a stray cell, far from the others, makes a sheet too large to read."
+        raise source.error(
+            cause, "Delete it (Ctrl+End finds it), or save the file as .xlsx."
+        ) from None
     except (CalamineError, BadZipFile, ZlibError, ExpatError, SyntaxError, ValueError) as error:
         cause = f"this cannot be read as a workbook ({error})."
         raise source.error(cause, "Save it again as .xlsx or CSV.") from None

@@ -16,6 +16,9 @@ _SPARSE_CELLS = 1 << 21  # a rectangle of this many takes calamine 64 MB
 _COLUMN = re.compile(rb'c r="([A-Z]{1,3})')
 _ROW = re.compile(rb'row r="(\d{1,7})')
 _MERGE = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d+):[A-Z]+(\d+)"')
+# The record that has a binary sheet's first and last row, and its first and last column.
+_XLS_EXTENT = re.compile(rb"\x00\x02\x0e\x00..\0\0(..[\0\1]\0).\0(.[\0\1])\0\0", re.DOTALL)
+_XLSB_EXTENT = re.compile(rb"\A.{0,999}?\x94\x01\x10...\0(...\0)..\0\0(..\0\0)", re.DOTALL)
 
 
 class Merge(NamedTuple):
@@ -49,6 +52,9 @@ class Workbook:
         if zipfile.is_zipfile(file):
             with zipfile.ZipFile(file) as archive:
                 self._look_into(archive)
+        else:
+            file.seek(0)
+            _refuse_sparse(file.read(), _XLS_EXTENT)
         file.seek(0)
         self._book = CalamineWorkbook.from_filelike(file)  # by content: the name may be wrong
         self.names = self._book.sheet_names
@@ -61,6 +67,8 @@ class Workbook:
                 self._open_document_merges = _OpenDocumentScan(archive.open(name)).merges
             elif name.startswith("xl/worksheets/") and name.endswith(".xml"):
                 self._is_sparse |= _is_sparse(archive.read(name))
+            elif name.startswith("xl/worksheets/") and name.endswith(".bin"):
+                _refuse_sparse(archive.read(name), _XLSB_EXTENT)
 
     def sheet(self, name: str) -> Sheet:
         if self._is_sparse:
@@ -122,6 +130,14 @@ def _is_sparse(xml: bytes) -> bool:
     return width * int(last_row[1] if last_row else 0) > max(_SPARSE_CELLS, len(xml))
 
 
+def _refuse_sparse(content: bytes, extent: re.Pattern[bytes]) -> None:
+    """The binary formats have no reader that holds only the cells that exist."""
+    for found in extent.finditer(content):
+        rows, columns = (int.from_bytes(number, "little") for number in found.groups())
+        if rows * columns > max(_SPARSE_CELLS, len(content)):
+            raise TooSparse
+
+
 class _OpenDocumentScan:
     """Follows the rows and cells of content.xml, each of which may stand for many."""
 
@@ -151,4 +167,4 @@ class _OpenDocumentScan:
                 self._cells += 1
                 self._width = max(self._width, self._column)
                 if self._width * self._next_row > max(_SPARSE_CELLS, 20 * self._cells):
-                    raise TooSparse(self._next_row)
+                    raise TooSparse

@@ -40,7 +40,8 @@ def open_table(path: str | Path, options: TableOptions, *, whole: bool = False) 
         if format not in FORMATS:
             remedy = f"Choose from {', '.join(FORMATS)}."
             raise NgramError(f"unknown format '{options.format}'.", remedy, setting="format")
-        source.keeps_returns &= format in ("csv", "tsv")
+        if format not in ("csv", "tsv"):
+            source.line_ends = None
         table: Table = import_module(f"{__package__}.{FORMATS[format]}").read(source)
         table.path, table.position = source.path, source.position
         if not (table.first_rows or whole):

@@ -3,8 +3,6 @@
 import codecs
 import io
 import os
-import re
-from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import ExitStack
 from functools import cached_property
@@ -12,6 +10,7 @@ from itertools import chain
 from typing import BinaryIO
 
 from ngram_engine.datasets.options import TableOptions
+from ngram_engine.datasets.read.line_ends import LineEnds
 from ngram_engine.datasets.tables.table import SAMPLE_ROWS, Position
 from ngram_engine.runtime.compression import is_compressed
 from ngram_engine.runtime.errors import NgramError, blaming
@@ -32,7 +31,6 @@ HEAD_CHARACTERS = 1 << 18
 _HEAD_LIMIT = 1 << 23  # characters
 _SIGNATURE_BYTES = 1 << 13
 LONG_LINE = 1 << 20
-_LINE_END = re.compile(r"\r\n?|\n")
 
 
 class OpenedInput:
@@ -47,11 +45,8 @@ class OpenedInput:
         self.named_format = type_by_name(path).format
         self.likely_separator = ""  # if it was found while telling the format
         self.position = Position(total=plain_size([path]))
-        # Every line is read as ending in \n. These lines ended otherwise, and how.
-        self.keeps_returns = keeps_returns
-        self.returns: deque[tuple[int, str]] = deque()
+        self.line_ends = LineEnds() if keeps_returns else None
         self._has_returns = False
-        self._line = 1
         self._chunks = self._read()
         self._exhausted = False
         self._files = ExitStack()
@@ -76,17 +71,12 @@ class OpenedInput:
     def _read(self) -> Generator[str, None, None]:
         for chunk in read_chunks(self.path, self.options.encoding, translate=False):
             self.position.done += len(chunk)
+            if self.line_ends:
+                self.line_ends.note(chunk)
             if "\r" in chunk:
-                self._note_returns(chunk)
+                self._has_returns = True
                 chunk = chunk.replace("\r\n", "\n").replace("\r", "\n")
-            self._line += chunk.count("\n") if self.keeps_returns else 0
             yield chunk
-
-    def _note_returns(self, chunk: str) -> None:
-        self._has_returns = True
-        if self.keeps_returns:
-            ends = enumerate(_LINE_END.findall(chunk), self._line)
-            self.returns.extend(pair for pair in ends if pair[1] != "\n")
 
     @cached_property
     def start(self) -> str:

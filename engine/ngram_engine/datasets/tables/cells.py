@@ -61,6 +61,9 @@ class Cells:
 
     def __iter__(self) -> Iterator[str]:
         data, spans = self.data, zip(self.starts.tolist(), self.ends.tolist(), strict=True)
+        if 8 * self.sizes.sum() > len(data) and data.isascii():  # one decoding serves them all
+            text = data.decode()
+            return iter([text[start:end] for start, end in spans])
         return iter([data[start:end].decode("utf-8", "surrogatepass") for start, end in spans])
 
     def __getitem__(self, rows: Integers | Mask) -> "Cells":

@@ -1,7 +1,7 @@
 """A delimited file as a table: finding its separator and header, then reading it in blocks."""
 
 import re
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
@@ -97,7 +97,8 @@ def read(source: OpenedInput) -> Table:
             lines, columns, mended = fitter.whole(fields, roles.text[-1])
             if fitter.header == EXPORT_HEADER:
                 columns = [list(map(unprotect, column)) for column in columns]
-            _restore_returns(lines, columns, source.returns)
+            if source.line_ends:
+                source.line_ends.restore(lines, columns)
             content = ColumnValues(dict(zip(keys, columns, strict=True)))
             yield replace(
                 records_of(lines, dict(enumerate(columns)), content, roles), mended=mended
@@ -107,27 +108,6 @@ def read(source: OpenedInput) -> Table:
     format = f"{name}-separated, {'with a' if fitter.header else 'no'} header"
     first = list(zip(start.lines, fitter.sample(start.rows), strict=True))
     return Table(format, fitter.header, first, batches, source.is_short, records=records)
-
-
-def _restore_returns(
-    lines: list[int], columns: list[list[str]], returns: deque[tuple[int, str]]
-) -> None:
-    """Give the line ends within cells the carriage returns that they were written with."""
-    for row, line in enumerate(lines if returns else ()):
-        for column in (column for column in columns if "\n" in column[row]):
-            *ended, last = column[row].split("\n")
-            for at in range(len(ended)):
-                ended[at] += _line_end(line, returns)
-                line += 1
-            column[row] = "".join([*ended, last])
-        _line_end(line, returns)
-
-
-def _line_end(line: int, returns: deque[tuple[int, str]]) -> str:
-    """How a line ended. Those before it are forgotten."""
-    while returns and returns[0][0] < line:
-        returns.popleft()
-    return returns[0][1] if returns and returns[0][0] == line else "\n"
 
 
 def _separator(source: OpenedInput) -> str:

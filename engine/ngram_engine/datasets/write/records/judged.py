@@ -60,7 +60,9 @@ def waiting(
         total = 0
         for part in parts:
             keys |= dict.fromkeys(part[0])
-            pickle.dump(part, file, pickle.HIGHEST_PROTOCOL)
+            pickler = pickle.Pickler(file, pickle.HIGHEST_PROTOCOL)
+            pickler.fast = True  # or it remembers every cell, in case one comes again
+            pickler.dump(part)
             total += 1
         file.seek(0)
         yield list(keys), (pickle.load(file) for _ in range(total))

@@ -21,7 +21,8 @@ from ngram_engine.runtime.outputs import is_standard_output
 from ngram_engine.runtime.wording import count
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-_MAY_RUN = tuple("=@+- \t\r\n")
+_MAY_RUN = re.compile(r"\0\s*[=@+-]")
+_MAY_NEED_QUOTES = re.compile(r'[",;\s]')
 
 
 def write_texts(batches: Iterable[Judged], file: BinaryIO, target: RecordTarget) -> None:
@@ -75,12 +76,14 @@ class _SafeCells:
         if kinds <= {int, float, type(None)}:  # nothing to quote or to guard
             return ["" if value is None or value != value else repr(value) for value in values]
         cells = list(values if kinds == {str} else map(as_cell, values))
-        self.are_ascii = self.are_ascii and all(map(str.isascii, cells))
-        for row, cell in enumerate(cells):
-            if cell.startswith(_MAY_RUN) and would_run(cell):
+        # One look at the whole column spares most columns a look at each cell.
+        whole = "\0".join(["", *cells])
+        self.are_ascii = self.are_ascii and whole.isascii()
+        for row, cell in enumerate(cells if _MAY_RUN.search(whole) else ()):
+            if would_run(cell):
                 cells[row] = "'" + cell
                 self.marked += 1
-        return csv_fields(cells, self._separator)
+        return csv_fields(cells, self._separator) if _MAY_NEED_QUOTES.search(whole) else cells
 
 
 def write_to(file: BinaryIO, text: str) -> None:

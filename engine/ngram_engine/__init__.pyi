@@ -77,6 +77,7 @@ from .spell import Correction as Correction
 from .spell import Finding as Finding
 from .spell import Measurement as Measurement
 from .spell import Pollution as Pollution
+from .spell import Project as Project
 from .spell import Rates as Rates
 from .spell import WordList as WordList
 from .spell import build_checker as build_checker

@@ -87,8 +87,9 @@ def mix_large():
 
 
 def pack_large():
-    """The first large model, whole, beside KenLM's smallest form of it."""
-    unseen = large_corpora()[1]
+    """A large trigram model, whole, beside KenLM's smallest form of it."""
+    text, unseen = large_corpora()
+    train(text, 3, output=FIRST, repeat=1)
     trie = smallest_trie(FIRST)
     packing = ours("shrink", FIRST, "--size", trie.stat().st_size, "-o", RESULT)[0]
     (done, result), (peer, perplexity) = ours("score", RESULT, unseen), score_in_kenlm(trie, unseen)
@@ -98,14 +99,14 @@ def pack_large():
         ("Opening and scoring the unseen text", f"{done.seconds:.1f} s", f"{peer.seconds:.1f} s"),
         ("Its peak memory", *(f"{run.peak_bytes / 1e6:,.0f} MB" for run in (done, peer))),
     ]
-    headings = ["The first large model", f"Packed, in {packing.seconds:.0f} s", "KenLM's trie"]
+    headings = ["The large text's trigrams", f"Packed, in {packing.seconds:.0f} s", "KenLM's trie"]
     return table(headings, rows)
 
 
 def prune_large():
     done, result = ours("shrink", FIRST, "--size", "20M", "-o", RESULT)
     return (
-        f"Shrinking it to 20M keeps {result['ngrams']:,} n-grams, and takes {done.seconds:.0f} s "
+        f"Shrinking that model to `--size 20M` keeps {result['ngrams']:,} n-grams, and takes {done.seconds:.0f} s "
         f"and {done.peak_bytes / 1e9:.1f} GB."
     )
 

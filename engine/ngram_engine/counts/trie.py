@@ -7,7 +7,7 @@ together, sorted by suffix, so no level needs to store words.
 
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,8 +20,6 @@ from ngram_engine.runtime.kernels import index, indices, kernel, leaf_kernel, pr
 from ngram_engine.runtime.parallel import map_ranges, ranges
 from ngram_engine.runtime.runs import bounds_of
 from ngram_engine.text.vocabulary import BOS, MISSING
-
-Element = TypeVar("Element", bound=np.generic)
 
 _AHEAD = 32  # nodes between a prefetch and its use
 _BATCH = 1000  # searches in flight: enough to hide the wait for memory, few enough to stay in L1
@@ -52,11 +50,13 @@ class Level(NamedTuple):
         return (np.searchsorted(self.offsets, nodes, "right") - 1).astype(np.uint32)
 
     def all_parents(self) -> U32:
-        return self.to_children(np.arange(len(self.offsets) - 1, dtype=np.uint32))
+        return np.arange(len(self.offsets) - 1, dtype=np.uint32).repeat(np.diff(self.offsets))
 
-    def to_children(self, values: NDArray[Element]) -> NDArray[Element]:
+    def to_children(self, values: NDArray[Any]) -> F64:
         """Each parent's value, for each of its children."""
-        return np.repeat(values, np.diff(self.offsets))
+        copies = np.empty(self.size)
+        _to_children(self.offsets, values.astype(np.float64, copy=False), copies)
+        return copies
 
     def sum_children(self, values: NDArray[Any]) -> F64:
         """For each parent, the sum of its children's values."""
@@ -168,6 +168,13 @@ class Trie:
             suffixes = vector(arrays, f"{prefix}suffixes{k}", np.uint32)
             levels.append(Level(offsets, suffixes).checked())
         return cls(levels)
+
+
+@kernel
+def _to_children(offsets: U32, values: F64, copies: Out[F64]) -> None:
+    for parent in range(len(offsets) - 1):
+        for node in indices(offsets[parent], offsets[parent + 1]):
+            copies[node] = values[parent]
 
 
 @kernel

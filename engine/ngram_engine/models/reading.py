@@ -1,13 +1,18 @@
 """The text of a job's inputs, be they plain files, token streams or the rows of tables."""
 
+import os
+import re
 import warnings
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import TypedDict, Unpack
 
 from ngram_engine import datasets
 from ngram_engine.datasets import TableOptions
+from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.kinds import Kind, type_by_name
 from ngram_engine.runtime.progress import Progress
 from ngram_engine.text.files import Paths, list_files, plain_size
@@ -23,7 +28,8 @@ from ngram_engine.text.passages import (
 
 Report = Callable[[str], None]
 
-_TRUSTED = 100  # plain files, after which only its name makes a file a table
+_MANY_FILES = 100
+_HINT_OF_A_TABLE = re.compile(r"\s*(?:[\[{]|[^\n]{0,200}?(?:\t|__label__|[,;|]\S))")
 
 
 class ReadingOptions(TypedDict, total=False):
@@ -48,14 +54,9 @@ class TextReader:
             self._table = replace(self._table, encoding=encoding)
         self.encoding = self._table.encoding
         self._tell, self._warn = report or _unheard, report or warnings.warn
-        self._plain_files = 0
 
     def is_table(self, file: str) -> bool:
-        if self._plain_files >= _TRUSTED and type_by_name(file).kind is not Kind.TABLE:
-            return False
-        found = datasets.is_table(file, self._table)
-        self._plain_files += not found
-        return found
+        return datasets.is_table(file, self._table)
 
     def files(self, paths: Paths) -> list[str]:
         """The files to read. In a folder of tables, a README is not one of them."""
@@ -83,6 +84,9 @@ class TextReader:
     def _pieces(self, files: list[str]) -> Iterator[Passage]:
         rows = None
         for file in files:
+            if len(files) > _MANY_FILES and (passages := self._if_plainly_text(file)):
+                yield from passages
+                continue
             if not self.is_table(file):
                 yield from file_passages(file, self.encoding)
                 continue
@@ -92,6 +96,17 @@ class TextReader:
                     self._warn(datasets.describe_row(row, "Left out"))
                 if records.texts:
                     yield Passage("\n".join(records.texts) + "\n")
+
+    def _if_plainly_text(self, file: str) -> Iterator[Passage] | None:
+        """A quick look that spares most small files a second opening, by `is_table`."""
+        asked = self._table.format or self._table.text or self._table.separator
+        if asked or type_by_name(file).kind is Kind.TABLE or not os.path.isfile(file):
+            return None
+        passages = file_passages(file, self.encoding)
+        with suppress(NgramError, StopIteration):
+            if not _HINT_OF_A_TABLE.match((first := next(passages)).text):
+                return chain([first], passages)
+        return None
 
 
 def corpus_files(paths: Paths, **reading: Unpack[ReadingOptions]) -> list[str]:

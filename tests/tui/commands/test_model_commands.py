@@ -280,3 +280,10 @@ def test_mix_and_shrink(cli, model, tmp_path):
     packed = cli("shrink", mixed, "--size", "12K", "-o", small, "--json").json
     assert packed["bytes"] == small.stat().st_size <= 12 * 1024
     assert packed["ngrams"] == sum(load_model(small).ngrams)
+
+
+def test_a_table_is_found_among_many_texts(write, tmp_path):
+    for number in range(120):
+        write(f"texts/{number}.txt", "one, two")
+    write("texts/99-rows", '{"text": "three"}\n')
+    assert train(tmp_path / "texts").vocabulary.words()[3:] == ["one", ",", "two", "three"]

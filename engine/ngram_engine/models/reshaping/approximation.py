@@ -16,6 +16,7 @@ from ngram_engine.models.model.language_model import LanguageModel
 from ngram_engine.models.model.normalising import LEAST_PROBABILITY, probabilities
 from ngram_engine.models.reshaping.masses import ngram_masses
 from ngram_engine.runtime.arrays import F32, F64, U32
+from ngram_engine.runtime.parallel import map_long_parts
 from ngram_engine.runtime.progress import Progress, Step
 from ngram_engine.text.vocabulary import BOS, EOS
 
@@ -63,8 +64,8 @@ class Approximation:
         probs, masses, nodes = select(self.probs), select(self.masses), select(self.original_nodes)
         trie = self.trie.select(kept)
         smaller = replace(self, trie=trie, probs=probs, masses=masses, original_nodes=nodes)
-        for k in range(trie.order):
-            smaller._fit(k, progress)
+        step = Step(f"Fitting {smaller.ngrams:,} n-grams", unit="orders")
+        map_long_parts(smaller._fit, range(trie.order)[::-1], step, progress)
         return smaller
 
     def discounted_probs(self) -> list[F32]:
@@ -105,8 +106,6 @@ class Approximation:
         A longer context that backs off to this one rules out its own words. So a word's
         probability is its mass over the chances that it had, and not over all arrivals.
         """
-        step = Step(f"Fitting {self.ngrams:,} n-grams", k, self.trie.order, "orders")
-        progress(step)
         level, arrivals = self.trie.levels[k], self.context_masses(k)
         predicted = self.predicted(k) + _INERTIA * self.masses[k]
         passed_on = self.backed_off(k) * (1 + _INERTIA)
@@ -126,7 +125,7 @@ class Approximation:
         direct = np.maximum(arrivals - level.sum_by_suffix(self.context_masses(k + 1)), 0)
         direct += _INERTIA * arrivals
         for _ in range(_FITTING_ROUNDS):
-            progress(step)
+            progress(Step("Fitting"))
             tries = from_above / rest(above, 1, self.probs[k].take(above.suffixes))
             update(
                 direct + level.sum_by_suffix(tries), above.sum_by_suffix(above.to_children(tries))

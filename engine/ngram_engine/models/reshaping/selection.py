@@ -6,11 +6,12 @@ import numpy as np
 
 from ngram_engine.models.reshaping.approximation import Approximation, Mask, rest
 from ngram_engine.runtime.arrays import F32, F64
+from ngram_engine.runtime.parallel import map_long_parts
 from ngram_engine.runtime.progress import Progress, Step
 
-# A step goes this part of the way to the goal, in the logarithm of the size. It keeps at least the
-# first share, and is the last if it would keep the second.
-_STRIDE, _LEAST_KEPT, _NEARLY_ALL = 0.4, 0.5, 0.98
+# A step goes this part of the way to the goal, in the logarithm of the size. It keeps at least
+# this share.
+_STRIDE, _LEAST_KEPT = 0.4, 0.5
 _REGROWN = 0.2  # of a pruned model's size
 # An n-gram far likelier than its suffix is often so by chance, and its worth is divided by this
 # power of the ratio.
@@ -18,15 +19,18 @@ _DOUBT = 0.15
 _NEARLY_1 = 1 - 1e-6
 
 
-def pruned(model: Approximation, ngrams: int, progress: Progress) -> Approximation:
+def pruned(
+    model: Approximation, ngrams: int, progress: Progress, last_step: float = 0.98
+) -> Approximation:
     """The best model with this many n-grams, words included.
 
-    Removing some changes what the rest are worth, so it is reached in several steps.
+    Removing some changes what the rest are worth, so it is reached in several steps. The last
+    keeps at least the share `last_step`.
     """
     while model.ngrams > ngrams:
         share = ngrams / model.ngrams
         part_way = int(model.ngrams * max(share**_STRIDE, _LEAST_KEPT))
-        size = ngrams if share > _NEARLY_ALL else max(part_way, ngrams)
+        size = ngrams if share > last_step else max(part_way, ngrams)
         model = model.restricted_to(_worth_keeping(model, size, progress), progress)
     return model
 
@@ -40,9 +44,10 @@ def regrown(model: Approximation, original: Approximation, progress: Progress) -
     gains = []
     for k, level in enumerate(original.trie.levels[1:], 1):
         progress(Step("Reconsidering n-grams", k, original.trie.order, "orders"))
-        open_to_it = ~kept[k] & kept[k - 1].take(level.suffixes) & level.to_children(kept[k - 1])
+        parents = level.all_parents()
+        open_to_it = ~kept[k] & kept[k - 1].take(level.suffixes) & kept[k - 1].take(parents)
         candidates = np.flatnonzero(open_to_it).astype(np.uint32)
-        contexts, lower = level.parents(candidates), probs[k - 1].take(level.suffixes)
+        contexts, lower = parents[candidates], probs[k - 1].take(level.suffixes)
         # The share of its context's back-off that each would take: as the model has it, and truly.
         modelled = lower[candidates] / rest(level, 1, lower * kept[k])[contexts]
         masses, context_masses = original.masses[k], original.context_masses(k)
@@ -68,18 +73,16 @@ def _relative_entropy(true: F64, modelled: F64) -> F64:
 def _worth_keeping(model: Approximation, ngrams: int, progress: Progress) -> list[Mask]:
     """Every word stays. An n-gram rests on its two parts, so they are worth at least as much."""
     levels, words = model.trie.levels, model.trie.sizes[0]
-    worths: list[F32] = []
-    for k in reversed(range(1, len(levels))):
-        progress(Step(f"Pruning to {ngrams:,} n-grams", len(worths), len(levels), "orders"))
-        worth = _worth(model, k).astype(np.float32)
-        if worths:
-            np.maximum.at(worth, levels[k + 1].suffixes, worths[0])
-            np.maximum.at(worth, levels[k + 1].all_parents(), worths[0])
-        worths.insert(0, worth)
+    step = Step(f"Pruning to {ngrams:,} n-grams", unit="orders")
+    worths = map_long_parts(lambda k, _: _worth(model, k), range(1, len(levels)), step, progress)
+    for k in reversed(range(2, len(levels))):
+        progress(step)
+        np.maximum.at(worths[k - 2], levels[k].suffixes, worths[k - 1])
+        np.maximum.at(worths[k - 2], levels[k].all_parents(), worths[k - 1])
     return [np.ones(words, bool), *_highest(worths, ngrams - words)]
 
 
-def _worth(model: Approximation, k: int) -> F64:
+def _worth(model: Approximation, k: int) -> F32:
     """The relative entropy that removing each node alone would add (Stolcke 1998)."""
     level, own = model.trie.levels[k], model.probs[k]
     lower = model.probs[k - 1].take(level.suffixes)
@@ -90,7 +93,7 @@ def _worth(model: Approximation, k: int) -> F64:
         leftover / leftover_below / new_weight
     )
     worth: F64 = (on_itself + on_unlisted) * (lower / own) ** _DOUBT
-    return worth
+    return worth.astype(np.float32)
 
 
 def _highest(by_level: list[F32], most: int) -> list[Mask]:

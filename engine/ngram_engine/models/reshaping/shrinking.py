@@ -20,7 +20,9 @@ from ngram_engine.runtime.progress import Progress, silent
 from ngram_engine.runtime.wording import Phrase, Setting
 from ngram_engine.text.passages import Source
 
-_NEAR, _CAUTION = 0.75, 1.25
+# Bytes are only roughly in proportion to n-grams. So a step that would keep less than the first
+# share stops short, by the second factor.
+_NEAR, _CAUTION = 0.8, 1.2
 _UNDERSHOOT = 0.998  # so that the last round usually fits
 _NEXT_POINT = 0.7  # the share of n-grams that each point of the curve keeps
 _LAST_POINT = 1.5  # n-grams for each word, where the curve ends
@@ -98,7 +100,6 @@ def _prune_to_fit(
     """`packed` is `smaller` to begin with, and `least` the size of the words alone."""
     while (size := packed_file_size(packed, model.tokenizer)) > budget and smaller.trie.order > 1:
         share = (budget - least) / (size - least) * _UNDERSHOOT
-        # Bytes are only roughly in proportion to n-grams, so a long step stops short.
         smaller = _thinned(smaller, share if share > _NEAR else share * _CAUTION, progress)
         packed = _packed(model, smaller, progress)
     if size > budget:
@@ -109,7 +110,7 @@ def _prune_to_fit(
 def _thinned(model: Approximation, share: float, progress: Progress) -> Approximation:
     """Keep this share of the n-grams above the words."""
     words = model.trie.sizes[0]
-    return pruned(model, words + int((model.ngrams - words) * share), progress)
+    return pruned(model, words + int((model.ngrams - words) * share), progress, _NEAR)
 
 
 def _packed(model: LanguageModel, smaller: Approximation, progress: Progress) -> Packed:

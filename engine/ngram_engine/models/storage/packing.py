@@ -64,7 +64,7 @@ def unpack(packed: Packed, tokenizer: Tokenizer, progress: Progress) -> Language
         size = int(children.sum(dtype=np.int64))
         level = _level(children, vector(numbers, f"gaps{k}", np.uint32, size), levels[-1])
         odds = _odds(vector(numbers, f"odds{k}", np.uint32, size), step)
-        odds /= level.to_children((1 + level.sum_children(odds)).astype(np.float32))
+        odds /= np.repeat((1 + level.sum_children(odds)).astype(np.float32), children)
         levels.append(level.checked())
         probs.append(odds)
     trie = Trie(levels)

@@ -106,8 +106,8 @@ def pack_large():
 def prune_large():
     done, result = ours("shrink", FIRST, "--size", "20M", "-o", RESULT)
     return (
-        f"Shrinking that model to `--size 20M` keeps {result['ngrams']:,} n-grams, and takes {done.seconds:.0f} s "
-        f"and {done.peak_bytes / 1e9:.1f} GB."
+        f"Shrinking that model to `--size 20M` keeps {result['ngrams']:,} n-grams, and takes "
+        f"{done.seconds:.0f} s and {done.peak_bytes / 1e9:.1f} GB."
     )
 
 

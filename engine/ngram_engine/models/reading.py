@@ -68,7 +68,7 @@ class TextReader:
             else [*paths]
         )
         files = list_files(given)
-        if files is not given and any(map(self.is_table, files[:1] + files[-1:])):
+        if files is not given and self._any_table(files[:1] + files[-1:]):
             return list_files(datasets.document_files(given, self._table, self._tell))
         return files
 
@@ -78,8 +78,12 @@ class TextReader:
         if isinstance(source, Sentences):
             return read_passages(source, self.encoding, progress, stage)
         files = self.files(source)
-        size = None if any(map(self.is_table, files[:1])) else plain_size(files)
+        size = None if self._any_table(files[:1]) else plain_size(files)
         return evened(self._pieces(files), size, progress, stage)
+
+    def _any_table(self, files: list[str]) -> bool:
+        """Standard input is left for its turn, since looking into it waits for its first bytes."""
+        return any(self.is_table(file) for file in files if file != "-")
 
     def _pieces(self, files: list[str]) -> Iterator[Passage]:
         rows = None

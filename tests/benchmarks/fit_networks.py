@@ -32,8 +32,8 @@ PROSE = (
     "Austen and inaugurals",
 )
 PAGES, SENTENCES = 60, 500  # short texts to draw from each source
-# For each slip that a project's history has fixed, about three remain. They count as clean here.
-UNFIXED = 4
+# For each slip that a project's history has fixed, about four remain. They count as clean here.
+UNFIXED = 5
 
 
 def documents(source):

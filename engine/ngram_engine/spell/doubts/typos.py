@@ -125,7 +125,7 @@ class TypoFinder:
 def _least_odds(survey: Survey, clues: Clues) -> F64:
     """A short or careless text gets no benefit of the doubt for a word that is near a known one."""
     nearness = np.minimum(clues["odds"] + _LEEWAY, 0)
-    vouched = 2 * clues["uses"] + clues["in code"]
+    vouched = 2 * clues["uses"] + clues["in code"] + (clues["length"] < np.log10(3))
     return np.asarray(nearness + 1.5 * survey.carelessness - _LEEWAY - vouched)
 
 

@@ -23,7 +23,7 @@ _ENGLISH = re.compile(r"[a-z]+(?:'[a-z]+)?(?:-[a-z]+(?:'[a-z]+)?)*")
 _ANY_LANGUAGE = re.compile(r"[^\W\d_]+(?:['-][^\W\d_]+)*")
 _ROMAN = re.compile(r"m{0,3}(?:c[md]|d?c{0,3})(?:x[cl]|l?x{0,3})(?:i[xv]|v?i{0,3})")
 _ISE = re.compile(r"(?m)(?<=...[^aeiousw]i)s(?=(?:e[drs]?|ers|ing|ations?|able)$)")
-_SHORTEST = 3
+_SHORTEST = 2
 _LONGEST_ACRONYM = 5
 _MOST_COPIES = 3  # of a sentence, that count as uses of its words
 _TERM_USES = 4  # from here on, a word is offered as what others may have meant

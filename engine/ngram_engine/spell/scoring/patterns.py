@@ -43,7 +43,7 @@ _LAYOUTS = np.array(list(map(_layout, PATTERNS)))
 
 
 def log_counts(counts: F32) -> F32:
-    return np.log10(counts + _UNSEEN, dtype=np.float32)
+    return np.asarray(np.log10(counts + _UNSEEN))
 
 
 class _Marked(NamedTuple):
@@ -82,7 +82,7 @@ class PatternCounts:
 
     def marks_at(self, batch: TextBatch, sites: I64) -> U32:
         marked = self._marked[batch]
-        return marked.marks[marked.rows[sites]]
+        return marked.marks.take(marked.rows[sites], axis=0)
 
     def around(self, batch: TextBatch, sites: I64) -> U32:
         """For each site, the marks of the two words before it and the two after."""

@@ -51,4 +51,4 @@ class Verdicts:
     def _others_odds(self) -> F64:
         odds = self._odds()
         odds[self.choices.bounds[:-1]] = 0 if self.unnamed is None else 10**self.unnamed
-        return np.add.reduceat(odds, self.choices.bounds[:-1], dtype=float)
+        return np.asarray(np.add.reduceat(odds, self.choices.bounds[:-1]))

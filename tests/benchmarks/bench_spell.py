@@ -1,15 +1,20 @@
-"""`spell`: what it finds, how often it is wrong, and its speed beside aspell and SymSpell."""
+"""`spell`: what it finds, how often it is wrong, and its speed, beside other checkers."""
 
 import json
 import os
 import sys
+import time
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 from ngram_data import SAMPLES
+from ngram_engine import build_checker
+from ngram_engine.spell.scoring import network
 from tests.benchmarks import spelling_peers as peers
 from tests.benchmarks import spelling_sets as sets
+from tests.benchmarks.fit_networks import fit
 from tests.benchmarks.measure import NGRAM_TUI, SCRATCH, measure, table
+from tests.benchmarks.real_errors import PROJECTS, described, project_folder, score
 from tests.shared_data import CORPORA
 
 FOLDER = SCRATCH / "spell"
@@ -32,6 +37,35 @@ def saved(name, text):
 
 def spell(*arguments):
     return json.loads(measure(*SPELL, *arguments, "--json", repeat=1).out)
+
+
+def real():
+    """Each project is checked with weights that were fitted on the other one."""
+    accuracy, times = [], []
+    for (name, title), other in zip(PROJECTS.items(), reversed(PROJECTS), strict=True):
+        folder, weights = project_folder(name), FOLDER / f"fitted-on-{other}"
+        fit([other], weights)
+        rows = {}
+        with patch.object(network, "WEIGHTS", weights):
+            for sensitivity in 0.5, 0.25, 0.75:
+                checker = build_checker(words=os.devnull, sensitivity=sensitivity)
+                tool = "ngram-tui" if sensitivity == 0.5 else f"At `--sensitivity {sensitivity}`"
+                rows[tool] = map(described, list(checker.check_files(folder)))
+        rows |= {"codespell": peers.codespell(folder), "typos": peers.typos(folder)}
+        accuracy += [[title, tool, *score(folder, found).cells()] for tool, found in rows.items()]
+        seconds = []
+        for peer in peers.codespell, peers.typos:
+            began = time.perf_counter()
+            list(peer(folder))
+            seconds.append(f"{time.perf_counter() - began:.2f} s")
+        times.append([title, cost(measure(*SPELL, folder, repeat=1)), *seconds])
+    scores = ["Errors fixed", "Real words fixed", "Other findings per 1,000 words"]
+    return "\n\n".join(
+        [
+            table(["Real errors", "Checker", *scores], accuracy),
+            table(["Whole project", "ngram-tui", "codespell", "typos"], times),
+        ]
+    )
 
 
 def brown():
@@ -73,10 +107,10 @@ def edited_prose():
     rows = []
     for title, text in sets.edited_prose().items():
         kinds = [finding["kind"] for finding in spell(saved("prose.txt", text))["findings"]]
-        counts = kinds.count("confusion"), kinds.count("typo"), len(peers.aspell(text))
+        counts = len(kinds) - kinds.count("typo"), kinds.count("typo"), len(peers.aspell(text))
         words = len(text.split())
         rows.append([title, f"{words:,}", *(f"{1000 * count / words:.2f}" for count in counts)])
-    return table(["Findings per 1,000 words", "Words", "Confusions", "Typos", "aspell"], rows)
+    return table(["Findings per 1,000 words", "Words", "Real words", "Typos", "aspell"], rows)
 
 
 def first_suggestions():
@@ -141,5 +175,5 @@ def shapes():
 
 
 def run():
-    parts = brown, reviews, edited_prose, first_suggestions, start_up, speed, shapes
+    parts = real, brown, reviews, edited_prose, first_suggestions, start_up, speed, shapes
     return "\n\n".join(part() for part in parts)

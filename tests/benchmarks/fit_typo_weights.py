@@ -13,7 +13,7 @@ import numpy as np
 
 from ngram_engine.runtime.runs import bounds_of
 from ngram_engine.spell.building import build_checker
-from ngram_engine.spell.documents.batch import TextBatch
+from ngram_engine.spell.documents.batch import NAME, TextBatch
 from ngram_engine.spell.documents.pieces import cut
 from ngram_engine.spell.lexicon.dictionary import TypoWeights
 from ngram_engine.spell.lexicon.typing_model import TypingCosts, TypingModel
@@ -57,28 +57,31 @@ class Cases:
 
     def __init__(self, checker, text, meant):
         batch = TextBatch(list(cut("", [text], checker.tokenizer)), checker.tokenizer)
-        self._finder = checker.other_doubters[0]
-        self._suspects = self._finder.suspects(batch)
-        choices = self._suspects.choices
-        self._context = self._finder.context(batch, choices)
+        self._batch, self._survey = batch, checker.panel.survey([batch])
+        self._finder = checker.panel.doubters[1]
+        suspects = self._finder.suspects(batch, self._survey)
+        choices = suspects.verdicts.choices
         phrases = np.array([phrase.lower() for phrase in choices.phrases], object)[choices.options]
         wanted = np.array(list(map(meant, phrases[choices.bounds[:-1]])), object)
         best = choices.best((right := phrases == choices.by_row(wanted)).astype(float))
-        sites = np.flatnonzero(right[best])
+        sites = np.flatnonzero(right[best] & (batch.shapes[choices.starts] != NAME))
         print(f"{len(sites):,} of {np.count_nonzero(wanted):,} have their right reading")
         taken, self._rows = choices.take(sites)
         self.sizes, self.ranks = np.diff(taken.bounds), (best - choices.bounds[:-1])[sites]
-        which = self._suspects.which[sites]
+        which = suspects.which[sites]
         weights = np.bincount(which)[which] ** -0.5
         self.weights = weights / weights.sum()
 
     def scores(self):
-        return sum(self._finder.weigh(self._suspects, self._context).values())[self._rows]
+        unlisted = self._survey.unlisted
+        unlisted.readings = self._finder.dictionary.weighed(unlisted.readings)
+        evidence = self._finder.suspects(self._batch, self._survey).verdicts.evidence
+        return sum(evidence.values())[self._rows]
 
 
 def main():
     checker, misspellings = build_checker(), known_misspellings()
-    prose, dictionary = sets.tuning_prose(), checker.other_doubters[0].dictionary
+    prose, dictionary = sets.tuning_prose(), checker.panel.sureness.dictionary
     clean = "\n\n".join(prose[name] for name in CLEAN)
     errors = Cases(checker, careless_text(misspellings), misspellings.get)
     right = Cases(checker, clean, lambda word: None if word in misspellings else word)

@@ -33,6 +33,10 @@ def known_errors(folder):
     return {(str(folder / row["file"]), row["line"], row["column"]): row for row in rows}
 
 
+def described(finding):
+    return finding.file, finding.line, finding.column, finding.word, finding.suggestion
+
+
 def score(folder, findings):
     """`findings` are (path, line, column, word, first suggestion)."""
     errors, fixed, others = known_errors(folder), set(), set()

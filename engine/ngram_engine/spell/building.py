@@ -117,8 +117,9 @@ def _context_checker(
     if options["typos"]:
         doubters.append(TypoFinder(dictionary, mixed, own))
     if mixed and built_in:
-        doubters += SlipFinder(mixed, word_list), ArticleFinder(mixed)
-        doubters += DoublingFinder(mixed), SplitFinder(mixed)
+        doubters += SlipFinder(mixed, word_list), ArticleFinder(mixed), DoublingFinder(mixed)
+    if mixed and options["typos"]:
+        doubters.append(SplitFinder(mixed))
     variety = options["variety"]
     panel = Panel(
         partial(Survey, dictionary, english.marker, word_list),

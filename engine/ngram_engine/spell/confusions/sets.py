@@ -63,8 +63,9 @@ def read_confusions(path: StrPath, encoding: str = "utf-8") -> list[ConfusionSet
     """
     sets: list[ConfusionSet] = []
     titles: list[int] = []
+    normalise = Tokenizer().normalise
     for number, line in enumerate(read_lines(path, encoding), 1):
-        line = _COMMENT.sub("", Tokenizer().normalise(line))
+        line = _COMMENT.sub("", normalise(line))
         members = _members(line)
         if not members or (not sets and all(map(_HEADING.fullmatch, members))):
             continue

@@ -46,7 +46,7 @@ class SplitFinder:
             "this text": choices.spread_over(_BY_USES * np.log10(1 + survey.counts.uses(wholes))),
             "prior": choices.spread_over(_PRIOR + _BY_HALF * strays + survey.carelessness),
         }
-        return Doubts("confusion", Grounds.SPACING, Verdicts(choices, evidence))
+        return Doubts("typo", Grounds.SPACING, Verdicts(choices, evidence))
 
     def _is_stray(self, survey: Survey, words: list[str]) -> np.ndarray:
         """Which are neither English nor terms of the text."""

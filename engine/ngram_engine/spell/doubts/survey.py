@@ -21,7 +21,7 @@ _MOST_REPEATS = 3
 _WORDS_PER_TYPO = 500
 _REVIEWED = 5e-4  # plain typos for each word, in the projects that priors were fitted on
 _CARRY_OVER = 0.8  # how closely other errors follow the rate of typos, in logarithms
-_LEAST, _MOST = -0.3, 1.1
+_LEAST, _MOST = -0.6, 1.1
 
 
 class Survey:

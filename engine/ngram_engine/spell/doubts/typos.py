@@ -31,6 +31,7 @@ from ngram_engine.text.vocabulary import RESERVED, UNK
 _BESIDE = [PATTERNS.index(pattern) for pattern in ("wW", "Ww", "wWw")]
 _BY_PATTERN = 0.3  # the weight of a candidate's log10 count in each of those
 _UNNAMED = -2.0  # log10 odds that a word which is not among the candidates was meant
+_LONGEST_ABBREVIATION = 5
 _LEEWAY = 1.0  # log10
 _OVERWHELMING = 6.0  # log10 odds
 _NEAR, _FAR = 2, 8  # words on each side
@@ -58,7 +59,7 @@ class TypoFinder:
         if self.dictionary.english:
             fitted = load_network(network.WEIGHTS / "typos.npz")
             clues, classes = self.clues(batch, survey, suspects)
-            odds = fitted.log_odds(clues, classes)
+            odds = fitted.log_odds(clues, classes) + min(survey.carelessness, 0) / 2
             # Anything may be a name, so a capitalised word must be near a known one.
             plain = (shapes == LOWER) & ~clues["in a text without capitals"]
             of_names = np.minimum(odds, verdicts.log_odds + _LEEWAY)
@@ -123,8 +124,9 @@ class TypoFinder:
 
 
 def _least_odds(survey: Survey, clues: Clues) -> F64:
-    """A short or careless text gets no benefit of the doubt for a word that is near a known one."""
-    nearness = np.minimum(clues["odds"] + _LEEWAY, 0)
+    """A short or careless text gets no benefit of the doubt, where a long and clean one does."""
+    unexplained = clues["unlisted word"] & (clues["length"] > np.log10(_LONGEST_ABBREVIATION))
+    nearness = np.where(unexplained, 0, np.minimum(clues["odds"] + _LEEWAY, 0))
     vouched = 2 * clues["uses"] + clues["in code"] + (clues["length"] < np.log10(3))
     return np.asarray(nearness + 1.5 * survey.carelessness - _LEEWAY - vouched)
 

@@ -48,11 +48,11 @@ class Readings(NamedTuple):
     log_probs: F64
     spellings: F64  # log10 chance that a new word is spelled so
     coined: NDArray[np.bool_]  # it may be made of known parts
-    as_written: F64  # log10 evidence that it is right
     bounds: I64  # word i has the candidates `bounds[i]:bounds[i + 1]`
     candidates: Neighbours
-    costs: F64  # by candidate: log10, of typing the word for it
-    names: NDArray[np.bool_]  # by candidate
+    as_written: F64 = np.empty(0)  # by word: log10 evidence that it is right
+    costs: F64 = np.empty(0)  # by candidate: log10, of typing the word for it
+    names: NDArray[np.bool_] = np.empty(0, bool)  # by candidate
 
 
 class Dictionary:
@@ -79,18 +79,7 @@ class Dictionary:
         if not words:
             none, numbers = np.empty(0, int), np.empty(0)
             nobody = Neighbours(none, np.empty(0, object), numbers, none, none)
-            return Readings(
-                words,
-                standings,
-                numbers,
-                numbers,
-                none > 0,
-                numbers,
-                bounds_of(none),
-                nobody,
-                numbers,
-                none > 0,
-            )
+            return Readings(words, standings, numbers, numbers, none > 0, bounds_of(none), nobody)
 
         def shortlist(span: tuple[int, int]) -> tuple[Neighbours, NDArray[np.bool_]]:
             some, their_standings = words[slice(*span)], standings[slice(*span)]
@@ -105,10 +94,18 @@ class Dictionary:
 
         shortlists, coined = zip(*map_parts(shortlist, ranges(len(words), _BATCH)), strict=True)
         found, spellings = _joined(shortlists), self._lexicons[0].as_new_words(words)
-        as_written = self._as_written(words, standings, log_probs, spellings)
         bounds = bounds_of(np.bincount(found.asked, minlength=len(words)))
-        about_words = words, standings, log_probs, spellings, np.concatenate(coined), as_written
-        return Readings(*about_words, bounds, found, *self._costs(words, found))
+        readings = Readings(
+            words, standings, log_probs, spellings, np.concatenate(coined), bounds, found
+        )
+        return self.weighed(readings)
+
+    def weighed(self, readings: Readings) -> Readings:
+        """With the evidence that depends on the weights."""
+        words, standings, log_probs, spellings, *_ = readings
+        costs, names = self._costs(words, readings.candidates)
+        as_written = self._as_written(words, standings, log_probs, spellings)
+        return readings._replace(as_written=as_written, costs=costs, names=names)
 
     def best_odds(self, readings: Readings) -> F64:
         """For each word: the log10 odds of its first candidate, out of context."""

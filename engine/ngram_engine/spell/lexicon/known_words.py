@@ -13,6 +13,7 @@ from rapidfuzz.process import cpdist
 from ngram_engine.runtime.array_file import Arrays
 from ngram_engine.runtime.arrays import F64, I64, U8, U32
 from ngram_engine.runtime.progress import Progress, Step, silent
+from ngram_engine.runtime.runs import spread
 from ngram_engine.spell.lexicon.index import index_arrays, promising
 from ngram_engine.spell.lexicon.keys import sounds
 from ngram_engine.spell.lexicon.letters import LONGEST, letter_model, spelling_log_probs
@@ -75,6 +76,20 @@ def _listing(words: list[str]) -> U8:
     return np.frombuffer("\n".join([*words, ""]).encode(errors="replace"), np.uint8)
 
 
+class _Listing:
+    """Lines of UTF-8, decoded only when they are asked for."""
+
+    def __init__(self, data: U8) -> None:
+        self._data, self._starts = data, np.append(0, np.flatnonzero(data == ord("\n")) + 1)
+
+    def text(self, numbers: I64) -> str:
+        starts = self._starts[numbers]
+        return self._data[spread(starts, self._starts[numbers + 1] - starts)].tobytes().decode()
+
+    def lines(self, numbers: I64) -> list[str]:
+        return self.text(numbers).split("\n")[:-1]
+
+
 class Lexicon:
     def __init__(self, arrays: Arrays) -> None:
         self._arrays, self.log_probs = arrays, arrays["log_probs"]
@@ -97,7 +112,10 @@ class Lexicon:
 
     def right_words(self) -> tuple[dict[str, float], dict[str, float]]:
         """The log10 probabilities of single words: all that are right, and those to suggest."""
-        words, shown = self._vocabulary.words(), set(self._texts[0])
+        words, shown = (
+            self._vocabulary.words(),
+            set(self._arrays["offered"].tobytes().decode().split("\n")),
+        )
         rows = zip(words, self.log_probs.tolist(), self._arrays["standings"].tolist(), strict=True)
         right = {w: p for w, p, standing in rows if standing in _NEVER_DOUBTED and " " not in w}
         return right, {word: right[word] for word in right if word in shown or word == "i"}
@@ -107,26 +125,26 @@ class Lexicon:
         return spelling_log_probs(self._arrays["letter_model"], words)
 
     @cached_property
-    def _texts(self) -> list[NDArray[np.object_]]:
-        """The words to suggest as they are shown, in lower case, and as they sound."""
-        shown, sounded = (self._arrays[name].tobytes().decode() for name in ("offered", "sounds"))
-        return [np.array(text.split("\n"), object) for text in (shown, shown.lower(), sounded)]
+    def _listings(self) -> list[_Listing]:
+        """The words to suggest as they are shown, and as they sound."""
+        return [_Listing(self._arrays[name]) for name in ("offered", "sounds")]
 
     def near(self, strings: Sequence[str]) -> Neighbours:
         """The words within two edits of each string, or a few more if they sound much like it."""
-        shown, lowered, word_sounds = self._texts
+        shown, word_sounds = self._listings
         sounded, lengths = sounds(strings), np.array(list(map(len, strings)))
-        log_probs = self._arrays["log_probs"][1:]
+        log_probs = self.log_probs[1:]
         asked, ids = promising(self._arrays, log_probs, strings, sounded)
         reach = 3 + (lengths > 4) + (lengths > 8)
-        apart = edits(np.array(strings, object)[asked].tolist(), lowered[ids].tolist())
+        apart = edits(
+            np.array(strings, object)[asked].tolist(), shown.text(ids).lower().split("\n")[:-1]
+        )
         within = (apart > 0) & (apart <= reach[asked])
         asked, ids, apart = asked[within], ids[within], apart[within]
-        sound_edits = edits(np.array(sounded, object)[asked].tolist(), word_sounds[ids].tolist())
+        sound_edits = edits(np.array(sounded, object)[asked].tolist(), word_sounds.lines(ids))
         near = (apart == 1) | (apart + sound_edits <= reach[asked])
-        return Neighbours(
-            asked[near], shown[ids[near]], log_probs[ids[near]], apart[near], sound_edits[near]
-        )
+        words = np.array(shown.lines(ids[near]), object)
+        return Neighbours(asked[near], words, log_probs[ids[near]], apart[near], sound_edits[near])
 
 
 def edits(strings: list[str], others: list[str]) -> I64:

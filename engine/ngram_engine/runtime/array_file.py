@@ -21,6 +21,7 @@ import numpy as np
 import xxhash
 from numpy.typing import NDArray
 
+from ngram_engine.runtime.config import cache_folder
 from ngram_engine.runtime.errors import NgramError
 from ngram_engine.runtime.kinds import type_of_bytes, wrong_type
 from ngram_engine.runtime.outputs import output_file
@@ -127,13 +128,15 @@ def read_arrays(
 def _lasting_bytes(file: BinaryIO, path: str | Path, progress: Progress) -> memoryview:
     """The file's bytes, which stay as they are if something is later copied over it.
 
-    A mapping would follow the file, so only a write-protected one is mapped and shared.
+    A mapping would follow the file, so only a write-protected one is mapped and shared, or one
+    in our own cache, which is only ever replaced whole.
     """
     plain = isinstance(file, io.BufferedReader) and file.seekable() and file.peek(1)
     if not plain or not hasattr(os, "preadv"):
         return memoryview(file.read())
     status = os.fstat(file.fileno())
-    if not status.st_mode & _WRITABLE and not os.access(path, os.W_OK):
+    protected = not status.st_mode & _WRITABLE and not os.access(path, os.W_OK)
+    if protected or Path(path).parent == cache_folder():
         return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
     workspace = IN_MEMORY if status.st_size < _ALWAYS_FITS else Workspace()
     data = workspace.zeros(status.st_size, np.uint8).data

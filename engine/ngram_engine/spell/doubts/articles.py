@@ -38,7 +38,8 @@ class ArticleFinder:
         is_an = words.places_of("an")
         articles = (words.places_of("a") | is_an) & ~batch.hidden & (batch.shapes <= OPENING)
         sites = np.flatnonzero(articles)
-        nexts = sites + 1 + words.places_of('"', "“")[sites + 1]
+        spoken = np.flatnonzero(~words.places_of('"', "“", "`", "``"))
+        nexts = spoken[np.searchsorted(spoken, sites + 1)]
         openings, listed = self._openings(batch, nexts)
         wrong = openings & np.where(is_an[sites], Opening.VOWEL, Opening.CONSONANT) == 0
         if not wrong.any():

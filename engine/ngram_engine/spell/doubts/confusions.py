@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from ngram_engine.spell.scoring.patterns import PatternCounts
 
 _NAME_ODDS = 2.5  # log10, that a confusable word with unexplained capitals is a name
-_VERB_ODDS = 2.5  # log10, that a sentence has a verb
+_VERB_ODDS = 3.5  # log10, that a sentence has a verb
 _SHORT_SENTENCE = 4  # words and marks
 
 

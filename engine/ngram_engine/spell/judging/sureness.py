@@ -23,7 +23,6 @@ from ngram_engine.spell.lexicon.resemblance import (
     spells_same_word,
 )
 from ngram_engine.spell.scoring.choices import Choices
-from ngram_engine.spell.scoring.patterns import PatternCounts
 from ngram_engine.spell.scoring.windows import Speller, Windows
 from ngram_engine.text.tokenizer import Tokenizer
 
@@ -46,9 +45,7 @@ class Sureness(NamedTuple):
         meant = [_normalise(found.finding.suggestion) for found in likely]
         grounds = np.array([found.grounds for found in likely])
         may_be_name = (batch.shapes[sites] != LOWER) | batch.caseless(sites)
-        slips = self._plain_slips(written, meant, may_be_name) & ~_is_term(
-            written, meant, survey.counts
-        )
+        slips = self._plain_slips(written, meant, may_be_name) & ~_is_term(written, meant, survey)
         ruled_out = self._ruled_out(Choices.of_pairs(sites, stops, written, meant), batch)
         cases = [grounds == each for each in (Grounds.RULE, Grounds.UNLISTED, Grounds.CONFUSED)]
         sure = np.select(cases, [True, slips, ruled_out], False) & ~_is_label(batch, sites)
@@ -58,9 +55,15 @@ class Sureness(NamedTuple):
             found.finding.sure &= verdict
 
     def _ruled_out(self, pairs: Choices, batch: TextBatch) -> NDArray[np.bool_]:
-        """Nearly anything can follow a sound beginning, as `numbers` can follow `They're`."""
-        scores = Windows(self.speller, batch, pairs).in_context(onwards=False)
-        return np.asarray(scores[1::2] - scores[::2] > _RULED_OUT)
+        """Nearly anything can follow a sound beginning, as `numbers` can follow `They're`.
+
+        So the words before must rule the word out, and those after must not speak for it.
+        """
+        windows = Windows(self.speller, batch, pairs)
+        before, whole = (
+            pairs.against_written(windows.in_context(onwards=both))[1::2] for both in (False, True)
+        )
+        return np.asarray((before > _RULED_OUT) & (whole >= before))
 
     def _plain_slips(
         self, written: list[str], meant: list[str], may_be_name: NDArray[np.bool_]
@@ -82,9 +85,15 @@ class Sureness(NamedTuple):
         return np.asarray(plain & ~attested)
 
 
-def _is_term(written: list[str], meant: list[str], counts: PatternCounts) -> NDArray[np.bool_]:
-    uses = counts.uses(written)
-    return np.asarray((uses >= _TERM_USES) & (uses > _MOST_SLIPS * counts.uses(meant)))
+def _is_term(written: list[str], meant: list[str], survey: Survey) -> NDArray[np.bool_]:
+    """A habit of the text, or a word that recurs in its prose and is in its code too."""
+    uses = survey.counts.uses(written)
+    habit = (uses >= _TERM_USES) & (uses > _MOST_SLIPS * survey.counts.uses(meant))
+    coded = [
+        ours in survey.code_words and not has_same_letters(ours, theirs)
+        for ours, theirs in zip(written, meant, strict=True)
+    ]
+    return np.asarray(habit | ((uses > 1) & np.array(coded)))
 
 
 def _is_label(batch: TextBatch, sites: np.ndarray) -> NDArray[np.bool_]:

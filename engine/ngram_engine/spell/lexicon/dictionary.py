@@ -120,7 +120,7 @@ class Dictionary:
         names = capitals.any(1) & (meant[:, 1] != ord("'"))
         meant[capitals] += ord("a") - ord("A")
         costs = self.typing.cost(words, found.asked, meant, found.sound_edits)
-        return np.where(found.edits == 1, np.minimum(costs, (costs + _ANY_KEY) / 2), costs), names
+        return np.where(found.edits <= 1, np.minimum(costs, (costs + _ANY_KEY) / 2), costs), names
 
     def _as_written(self, words: list[str], standings: U8, log_probs: F64, spellings: F64) -> F64:
         w = self.weights

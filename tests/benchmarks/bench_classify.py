@@ -27,8 +27,10 @@ def _compare(name):
     train, test = tables(name)
     repeat, save = 1 if name == LONG else 3, [_saved(name, "pickle")] * (name in LINES)
     ours = measure(NGRAM_TUI, "classify", train, "--test", test, "--json", repeat=repeat)
-    pipeline = _peer("sklearn", train, test, *save, repeat=repeat)
-    simpler = _peer("sklearn-characters" if name == CHINESE else "sklearn-words", train, test)
+    pipeline = _peer("sklearn", train, test, *save)
+    simpler = _peer(
+        "sklearn-characters" if name == CHINESE else "sklearn-words", train, test, repeat=repeat
+    )
     fast_text, found = _peer("fasttext", train, test), json.loads(ours.out)
     accuracies = [found["accuracy"], *(float(run.out) for run in (pipeline, simpler, fast_text))]
     runs = (ours, pipeline, simpler, fast_text)

@@ -107,10 +107,13 @@ def _word_arrays(marker: Marker, progress: Progress) -> Arrays:
         arrays[variety][lexicon.ids(spellings)] = lexicon.ids(spellings.values())
         arrays[variety][0] = 0
     progress(Step("Marking words"))
+    # Only right words have slips, and they come first.
     words = lexicon.all_words()
+    paired = words[: int(np.flatnonzero(np.diff(slips.bounds))[-1]) + 1]
+    rest = len(words) - len(paired)
     return arrays | {
-        "marks": marker.marks(words),
-        "model_ids": marker.speller.last_ids(words),
+        "marks": np.pad(marker.marks(paired), ((0, rest), (0, 0))),
+        "model_ids": np.pad(marker.speller.last_ids(paired), (0, rest)),
         "openings": read_openings(word_lists.pronunciations(), lexicon),
     }
 

@@ -28,7 +28,8 @@ _BY_ENDINGS = {
     ("ed", ""): "extra ed",
 }
 _AGREEING = "is are", "was were", "has have", "this these", "doesn't don't", "isn't aren't"
-_EITHER_WAY = re.compile(r".*(?:wards?|among|amongst|amid|amidst|whilst)")  # matters of taste
+_EITHER_WAY = "ward", "wards"  # a matter of taste
+_TAKES_ENDINGS = re.compile(r"(?=...).*?[aeiouy].|[dg]o$")
 _RAREST_MEANT = -6.5  # log10 probability, but for another form of the same word
 _RAREST_LITTLE = -4.0  # the same for words of one or two letters
 _FAR_RARER = 2.5  # log10: a word is not doubted for one that is so much rarer
@@ -47,29 +48,28 @@ class Slips(NamedTuple):
     def of(cls, lexicon: Lexicon, american: Mapping[str, str]) -> "Slips":
         """`american` gives the other spelling of British words, which is no slip."""
         right, offered = lexicon.right_words()
-        kinds = {pair: _letter_slip(*pair) for pair in _one_letter_apart(right, offered)}
-        kinds |= _other_forms(right)
+        forms = _other_forms(right)
         pairs = [
             (written, meant)
-            for written, meant in kinds
-            if meant in offered
-            and {written, meant} != {"a", "an"}
+            for written, meant in dict.fromkeys([*_one_letter_apart(right, offered), *forms])
+            if offered.get(meant, -np.inf) > right[written] - _FAR_RARER
+            and written + meant not in ("aan", "ana")  # the sound of the next word decides these
             and american.get(written, written) != american.get(meant, meant)
-            and not (_EITHER_WAY.fullmatch(written) and _EITHER_WAY.fullmatch(meant))
+            and not (written.endswith(_EITHER_WAY) and meant.endswith(_EITHER_WAY))
         ]
         written, meant = map(list, zip(*pairs, strict=True))
         ours, theirs = lexicon.ids(written), lexicon.ids(meant)
-        slips = np.array([SLIPS.index(kinds[pair]) for pair in pairs], np.uint8)
-        sound_edits = edits(sounds(written), sounds(meant))
+        kinds = (forms.get(pair) or _letter_slip(*pair) for pair in pairs)
+        slips = np.fromiter(map(SLIPS.index, kinds), np.uint8)
+        sounded = dict(zip(right, sounds(list(right)), strict=True))
+        sound_edits = edits([sounded[word] for word in written], [sounded[word] for word in meant])
         typing = TypingModel(TypingCosts())
         costs = typing.cost(written, np.arange(len(pairs)), code_points(meant), sound_edits)
         log_probs = lexicon.log_probs
         promise = np.where(slips < _ENDINGS, 0, log_probs[theirs] - costs)
         order = np.lexsort([-promise, ours])
-        order = order[(log_probs[theirs] > log_probs[ours] - _FAR_RARER)[order]]
-        order = order[
-            np.arange(len(order)) - np.searchsorted(ours[order], ours[order]) < _MOST_MEANT
-        ]
+        ranks = np.arange(len(order)) - np.searchsorted(ours[order], ours[order])
+        order = order[ranks < _MOST_MEANT]
         bounds = bounds_of(np.bincount(ours[order], minlength=len(log_probs)))
         return cls(bounds, theirs[order], slips[order], costs[order].astype(np.float32))
 
@@ -126,8 +126,8 @@ def _other_forms(right: Mapping[str, float]) -> dict[tuple[str, str], str]:
 def _regular_forms(stem: str) -> Iterator[tuple[str, str]]:
     """Each ending, with ways to spell the word that has it. Those that are no word do no harm."""
     yield "", stem
-    if (re.search("[aeiouy].", stem) and len(stem) > 2) or stem in ("do", "go"):
-        with_i = stem[:-1] + "i" if re.search("[^aeiou]y$", stem) else stem
+    if _TAKES_ENDINGS.match(stem):
+        with_i = stem[:-1] + "i" if stem[-1] == "y" and stem[-2] not in "aeiou" else stem
         without_e = stem.removesuffix("e")
         takes_es = with_i != stem or stem.endswith(("s", "x", "z", "ch", "sh", "o"))
         yield from (("s", stem + "s"), ("s", with_i + "es" if takes_es else ""))

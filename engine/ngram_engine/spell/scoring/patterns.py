@@ -87,7 +87,7 @@ class PatternCounts:
     def around(self, batch: TextBatch, sites: I64) -> U32:
         """For each site, the marks of the two words before it and the two after."""
         marked = self._marked[batch]
-        return marked.marks.take(marked.rows[sites, None] + np.array([-2, -1, 1, 2]), axis=0)
+        return np.asarray(marked.marks[marked.rows[sites, None] + np.array([-2, -1, 1, 2])])
 
     def is_counted(self, batch: TextBatch) -> NDArray[np.bool_]:
         """Which words are not in a later copy of a sentence."""

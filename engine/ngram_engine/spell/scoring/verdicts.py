@@ -46,7 +46,7 @@ class Verdicts:
         )
 
     def _odds(self) -> F64:
-        return 10 ** np.clip(self._by_row, _NEVER, -_NEVER)
+        return np.asarray(10 ** np.clip(self._by_row, _NEVER, -_NEVER))
 
     def _others_odds(self) -> F64:
         odds = self._odds()

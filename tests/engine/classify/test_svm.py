@@ -39,7 +39,7 @@ def test_it_finds_the_weights_that_scikit_learn_finds(units, seed, share, cost):
         features = np.flatnonzero(draw.random(unit.features.size) < share).astype(np.int32)
         chosen.append(svm.LabelFeatures(features, draw.random(len(features), np.float32) + 0.5))
     problem = svm.problem_of(units, chosen, examples[:30], examples[30:], silent)
-    weights, intercept = solve(problem, cost, 1e-4, silent)
+    weights, intercept = solve(problem, cost, 1e-4, 1000, silent)
 
     matrix = np.hstack(
         [dense(unit, examples, own) for unit, own in zip(units, chosen, strict=True)]

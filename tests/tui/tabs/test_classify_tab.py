@@ -31,6 +31,8 @@ async def test_a_label_and_a_cell_lead_to_their_documents_and_back(write, cli):
         await user.until(lambda: user.tab.query_one("#document-evidence").order)
         marks = user.tab.query_one("#document-text")._marks(0, 3)
         assert any(start == 0 for start, _, _ in marks), "`buy` is highlighted"
+        await user.view("Cutoff")
+        await user.sees("Min confidence", "100.0%", "Predict  Sweep")
         await user.view("Try")
         await user.type("the cat")
         await user.sees("›[red]")

@@ -14,7 +14,6 @@ from ngram_engine.runtime.kernels import helper, index, indices, kernel, prefetc
 from ngram_engine.runtime.parallel import ranges
 from ngram_engine.runtime.progress import Progress, Step
 
-_MOST_PASSES = 1000
 _EXAMPLES_AT_ONCE = 1 << 14
 
 
@@ -29,7 +28,9 @@ class Problem(NamedTuple):
     signs: F64  # 1 for an example of the label, -1 for the others
 
 
-def solve(problem: Problem, cost: float, tolerance: float, check: Progress) -> tuple[F32, float]:
+def solve(
+    problem: Problem, cost: float, tolerance: float, passes: int, check: Progress
+) -> tuple[F32, float]:
     """Each column's weight times its scale, and the intercept.
 
     An example that is far on the right side is left out of later passes, until the rest settle.
@@ -37,7 +38,7 @@ def solve(problem: Problem, cost: float, tolerance: float, check: Progress) -> t
     random, everyone = np.random.default_rng(0), np.arange(len(problem.signs))
     weights, intercept = np.zeros(len(problem.squared_scales), np.float32), np.zeros(1)
     alphas, active, far = np.zeros(len(everyone)), everyone, math.inf
-    for _ in range(_MOST_PASSES):
+    for _ in range(passes):
         active = random.permutation(active)
         gradients = np.empty(len(active))
         for start, stop in ranges(len(active), _EXAMPLES_AT_ONCE):

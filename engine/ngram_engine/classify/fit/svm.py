@@ -19,6 +19,7 @@ from ngram_engine.runtime.parallel import map_long_parts, map_parts, ranges
 from ngram_engine.runtime.progress import Progress, Step
 
 _COST, _TOLERANCE = 0.7, 0.3
+_MOST_PASSES = 10  # large, noisy sets need many more to settle, and gain no accuracy from them
 _FEWEST_EXAMPLES = 2  # that an n-gram must occur in
 _NO_COLUMN = 0  # each unit's first column stands for no feature
 _EXAMPLES_AT_ONCE = 1 << 14
@@ -90,7 +91,7 @@ def fit_svms(
     def fit(label: int, check: Progress) -> tuple[list[tuple[I32, F32]], float]:
         chosen = [chooser.choose(label, len(members[label])) for chooser in choosers]
         problem = problem_of(units, chosen, members[label], rivals[label], check)
-        found, intercept = solve(problem, _COST, _TOLERANCE, check)
+        found, intercept = solve(problem, _COST, _TOLERANCE, _MOST_PASSES, check)
         columns = []
         for features, _ in chosen:
             own, found = found[1 : len(features) + 1], found[len(features) + 1 :]

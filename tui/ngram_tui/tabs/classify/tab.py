@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
-from rich.console import Group
 from textual import on
 from textual.binding import Binding, BindingType
 
@@ -57,8 +56,9 @@ _MATRIX = Look(
     paint=lambda row, column: "" if not column else "green" if column == row + 1 else "bold red",
     blank="·",
 )
+_COVERAGE = Look("The textbook rule's confidence is not a probability.", ("Answered",), full=1)
 _F1 = 3  # its column in the table of labels
-_TESTED = ("Labels", "Confusions", "Matrix", "Documents", "Summary")
+_TESTED = ("Labels", "Confusions", "Matrix", "Documents", "Summary", "Cutoff")
 _MOST_TELLING = 15
 
 
@@ -106,6 +106,10 @@ class ClassifyTab(Tab):
         self._matrix.hint = (
             "True label by prediction · `n` `p` next, previous confusion · `Enter` its documents"
         )
+        self._coverage = GridView("Accuracy against coverage", "coverage", look=_COVERAGE)
+        self._coverage.hint = (
+            "Leaving out the answers below a confidence makes the rest more accurate"
+        )
         self._documents = DocumentsPage(self, _EMPTY)
         self._try = TypedTextPage(_EMPTY, self.side_runner())
         self._predict, self._sweep = PredictPage(self), SweepPage(self, self._show_results)
@@ -121,6 +125,7 @@ class ClassifyTab(Tab):
         yield Page("Matrix", self._matrix, empty=_EMPTY, companion="Documents")
         yield self._documents
         yield Page("Summary", self._summary, empty=_EMPTY, tables_first=False)
+        yield Page("Cutoff", self._coverage, empty=_EMPTY)
         yield from (self._try, self._predict, self._sweep)
 
     def rehearse(self, job: Job) -> None:
@@ -231,9 +236,8 @@ class ClassifyTab(Tab):
         notes = [self.form.reword(note, self.ran) for note in evaluation.notes]
         summary = views.summary(replace(evaluation, notes=notes))
         self._beside.show(summary)
-        self._summary.show(
-            Group(summary, "", results.coverage) if results.coverage.rows else summary
-        )
+        self._summary.show(summary)
+        self._coverage.show(results.coverage)
         self._use(evaluation.classifier)
         for title in _TESTED:
             self.pages.pages[title].fill(title in self._filled(results))

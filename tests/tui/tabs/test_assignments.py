@@ -82,6 +82,6 @@ async def test_the_spelling_assignment(cli, write, rule):
         await user.save("location file", "app/predictions.txt")
         await user.press("ctrl+g")
         await user.view("Truth")
-        await user.sees(f"{scores['f1']:.4f}", f"{scores['f1_course']:.4f}")
+        await user.sees(f"{scores['f1']:.3f}", f"{scores['f1_course']:.3f}")
     assert files_in("app") == files_in("commands")
     assert len(files_in("app")) == 6

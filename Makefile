@@ -34,5 +34,6 @@ $(VENV)/.dev: pyproject.toml | $(BIN)/python
 	touch $@
 
 $(VENV)/.peers: $(VENV)/.dev
-	$(BIN)/python -m pip install --quiet kenlm fasttext
+	$(BIN)/python -m pip install --quiet kenlm fasttext codespell typos pygtrie
+	$(BIN)/python -m pip install --quiet --no-deps pyctcdecode  # it asks for an old NumPy
 	touch $@

@@ -93,10 +93,10 @@ def candidate_lesson(finding: Finding, row: int, column: int) -> Lesson:
     )
 
 
-class Position(int):
+class TokenPosition(int):
     """`12:3`, which sorts as two numbers."""
 
-    def __new__(cls, major: int, minor: int) -> "Position":
+    def __new__(cls, major: int, minor: int) -> "TokenPosition":
         return super().__new__(cls, major << 32 | minor)
 
     def __str__(self) -> str:
@@ -121,7 +121,7 @@ def outcomes_grid(outcomes: Sequence["Outcome"], stream: bool) -> Grid:
     def row(at: int) -> tuple[object, ...]:
         each = outcomes[at]
         place = each.location if stream else (each.line, each.column)
-        return each.verdict, Position(*place), each.word, each.suggestion
+        return each.verdict, TokenPosition(*place), each.word, each.suggestion
 
     columns = Column("Outcome"), place_column(stream), Column("Word"), Column("Suggestion")
     return Grid(columns, LazyRows(len(outcomes), row))

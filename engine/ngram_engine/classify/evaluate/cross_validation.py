@@ -12,7 +12,7 @@ from ngram_engine.classify.answers import Prediction, Predictor, number_labels
 from ngram_engine.classify.evaluate import notes
 from ngram_engine.classify.evaluate.corrections import NO_CORRECTIONS, Corrections
 from ngram_engine.classify.evaluate.evaluation import Evaluation
-from ngram_engine.classify.evaluate.suspects import Verdicts
+from ngram_engine.classify.evaluate.suspects import FoldAnswers
 from ngram_engine.classify.evaluate.testing import Trainer, labels_of
 from ngram_engine.classify.methods import DEFAULT, FOLDS, USUAL_FOLDS, Method
 from ngram_engine.classify.texts import as_lines
@@ -74,11 +74,13 @@ def cross_validate(
             texts = [as_lines(documents[at].text) for at in held[start:stop]]
             probabilities = np.zeros((len(texts), len(labels)))
             probabilities[:, columns] = judge.probabilities(texts, report)
-            blocks.append(Verdicts.of(probabilities, targets[held[start:stop]]))
+            blocks.append(FoldAnswers.of(probabilities, targets[held[start:stop]]))
         judged.append(held)
         strangers += [labels[target] for target in targets[held][~np.isin(targets[held], columns)]]
     in_order = np.argsort(np.concatenate(judged))
-    verdicts = Verdicts(*(np.concatenate(parts)[in_order] for parts in zip(*blocks, strict=True)))
+    verdicts = FoldAnswers(
+        *(np.concatenate(parts)[in_order] for parts in zip(*blocks, strict=True))
+    )
     best = [labels[number] for number in verdicts.labels[:, 0].tolist()]
     predictions = list(map(Prediction, best, verdicts.probabilities[:, 0].tolist()))
 

@@ -10,7 +10,7 @@ _LIKELIEST = 5  # labels remembered for each document
 _LEAST_SHARE = 1e-4  # so that confusions that never happen elsewhere are still told apart
 
 
-class Verdicts(NamedTuple):
+class FoldAnswers(NamedTuple):
     """What classifiers said of documents that they had not learnt from."""
 
     labels: I64  # by document: its likeliest labels
@@ -18,7 +18,7 @@ class Verdicts(NamedTuple):
     own: F64  # the probability of its own label
 
     @classmethod
-    def of(cls, probabilities: F64, targets: I64) -> "Verdicts":
+    def of(cls, probabilities: F64, targets: I64) -> "FoldAnswers":
         labels = np.argsort(-probabilities, axis=1, kind="stable")[:, :_LIKELIEST].copy()
         own = probabilities[np.arange(len(targets)), targets]
         return cls(labels, np.take_along_axis(probabilities, labels, 1), own)

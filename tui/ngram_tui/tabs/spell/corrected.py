@@ -7,7 +7,7 @@ from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from ngram_tui.views.rows import LazyRows
-from ngram_tui.views.spelling import Position, as_sentences, place_column
+from ngram_tui.views.spelling import TokenPosition, as_sentences, place_column
 from ngram_tui.views.tables import Column, Grid
 from ngram_tui.widgets.document_view import Mark
 
@@ -73,7 +73,11 @@ def findings_grid(review: "Review", stream: bool) -> Grid:
         finding, state = review.findings[index], review.states[index]
         chosen = review.replacement(index) if state == "accepted" else finding.suggestion
         place = finding.location if stream else (finding.line, finding.column)
-        cells = [Position(*place), finding.word, _SIGNS[state] + " ".join((chosen or "").split())]
+        cells = [
+            TokenPosition(*place),
+            finding.word,
+            _SIGNS[state] + " ".join((chosen or "").split()),
+        ]
         return [*cells, os.path.basename(finding.file)] if several else list(cells)
 
     columns = [place_column(stream), Column("Word"), Column("Suggestion")]

@@ -50,12 +50,17 @@ class Preview:
         return replace(options, text=numbers, label=label, group=group, split=split)
 
 
-def preview(path: str | Path, options: TableOptions = DEFAULTS, rows: int = 50) -> Preview:
-    """Reads only the start of the input. Columns that are unclear are a `problem`, not an error."""
+def preview(
+    path: str | Path, options: TableOptions = DEFAULTS, rows: int = 50, *, by_author: bool = False
+) -> Preview:
+    """Reads only the start of the input. Columns that are unclear are a `problem`, not an error.
+
+    `by_author` looks for an author even without a heading, as `convert` does when given no input.
+    """
     with open_table(find_data(path).train, options) as table:
         roles, problem = Roles(), None
         try:
-            roles = propose(table, given_roles(table, options))
+            roles = propose(table, given_roles(table, options), find_author=by_author)
             check_roles(table, roles)
         except NgramError as error:
             problem = error.cause.removesuffix(".")
@@ -70,5 +75,5 @@ def preview(path: str | Path, options: TableOptions = DEFAULTS, rows: int = 50) 
         Counter(clean_label(label, options) for label in written if label),
         len(table.sample),
         problem,
-        is_grouped=bool(options.group),
+        is_grouped=by_author or bool(options.group),
     )

@@ -174,7 +174,7 @@ async def test_the_assignment_gives_the_commands_location_file(cli):
 async def test_the_focused_evidence_is_explained(write):
     write("a.txt", "We need more accomodation.\n")
     async with using(Path("a.txt")) as user:
-        await user.sees("1 finding", "accomodation (as written)")
+        await user.sees("1 finding", "accomodation (as is)")
         await user.press("tab")
         await user.sees("The chance that this word was meant")
         await user.press("right", "right")

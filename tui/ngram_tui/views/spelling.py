@@ -65,7 +65,7 @@ def candidates_grid(finding: Finding) -> Grid:
             *(Column(source[0].upper() + source[1:], "+.1f") for source in sources),
         ],
         [
-            (f"{c.word} (as written)", c.probability, *[None] * len(sources))
+            (f"{c.word} (as is)", c.probability, *[None] * len(sources))
             if c.written
             else (c.word, c.probability, *c.evidence.values())
             for c in candidates

@@ -31,7 +31,7 @@ _BEYOND_DOUBT = 40  # uses
 _MOST_SAY, _HALF_SAY = 0.7, 50_000  # the text's share in a word's frequency, and words for half
 
 
-class UnlistedWords(NamedTuple):
+class UnlistedSites(NamedTuple):
     sites: I64  # in a batch's words
     which: I64  # by site: its word's number
     parts: I64  # by site: which of its parts between hyphens that is
@@ -78,7 +78,7 @@ class UnlistedWords:
             shapes = batch.shapes[sites]
             kept = doubted[which] & (shapes != MIXED)
             kept &= long[which] | np.isin(shapes, (ACRONYM, SHOUTED), invert=True)
-            self._occurrences[batch] = UnlistedWords(
+            self._occurrences[batch] = UnlistedSites(
                 sites[kept], renumbered[which[kept]], parts[kept]
             )
         terms = [
@@ -90,7 +90,7 @@ class UnlistedWords:
         offered = [Lexicon(lexicon_arrays(terms))] if terms else []
         self.readings = dictionary.read(list(words[doubted]), offered, partial(_as_used, counts))
 
-    def in_batch(self, batch: TextBatch) -> UnlistedWords:
+    def in_batch(self, batch: TextBatch) -> UnlistedSites:
         return self._occurrences[batch]
 
 
@@ -109,7 +109,7 @@ def _as_used(counts: PatternCounts, words: Sequence[str], log_probs: F64) -> F64
 
 def _occurrences(
     dictionary: Dictionary, personal: WordList, batch: TextBatch
-) -> tuple[list[str], UnlistedWords]:
+) -> tuple[list[str], UnlistedSites]:
     types = batch.words.types
     doubtful = _doubtful_parts(batch.words.spellings, dictionary, personal)
     numbers = np.full(len(batch.words.spellings), -1)
@@ -119,7 +119,7 @@ def _occurrences(
     used, which = np.unique(numbers[types[sites]], return_inverse=True)
     found = list(doubtful.values())
     parts = np.array([found[number][1] for number in used.tolist()], int)
-    return [found[number][0] for number in used.tolist()], UnlistedWords(sites, which, parts[which])
+    return [found[number][0] for number in used.tolist()], UnlistedSites(sites, which, parts[which])
 
 
 def _doubtful_parts(

@@ -110,9 +110,8 @@ class ConvertTab(Tab):
 
         def work(job: Job) -> tuple["Preview", Path]:
             job.pause(pause)
-            preview = datasets.preview(path, values.of(TableOptions), _ROWS)
-            grouped = dataclasses.replace(preview, is_grouped=preview.is_grouped or not source)
-            return grouped, datasets.default_output(source)
+            preview = datasets.preview(path, values.of(TableOptions), _ROWS, by_author=not source)
+            return preview, datasets.default_output(source)
 
         self._previewer.start(work, partial(self._show_preview, values), kernels=False)
 

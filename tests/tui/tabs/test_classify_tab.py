@@ -175,3 +175,14 @@ async def test_labels_lists_the_labels_of_an_unlabelled_test_set(write):
         await user.sees("Documents given it", "Most telling", "Test documents")
         await user.press("escape", "t")
         await user.sees("Most telling for [/b]猫", "pills")
+
+
+async def test_documents_opens_on_the_mistakes_on_a_large_screen_too():
+    async with using(size=(160, 48)) as user:
+        await user.press("f3")
+        await user.run()
+        await user.view("Documents")
+        await user.sees("Mistakes, the most confident first")
+        await user.view("Confusions")
+        await user.press("down")
+        await user.sees(" taken for ")

@@ -95,6 +95,7 @@ class ClassifyTab(Tab):
     _following = False
 
     def build_pages(self) -> Iterable[Page]:
+        self._cursors: dict[GridView, tuple[int, int]] = {}
         self._summary = Report("Summary", "scores")
         self._beside = Report("Summary", "scores-beside")  # the same, where there is room
         self._labels = GridView("By label", "labels", "lists its mistakes", _LABELS)
@@ -270,7 +271,12 @@ class ClassifyTab(Tab):
             return
         if event.view is self._matrix:  # with many labels, only numbers head the columns
             self._matrix.border_title = plain(listing.title)
-        if self._following and self._documents in self.pages.shown and event.view.has_focus:
+        # Taking the focus also reports the cursor, and passing through a view must change no list.
+        place = event.row, event.column
+        has_moved = self._cursors.get(event.view, place) != place
+        self._cursors[event.view] = place
+        is_beside = self._documents in self.pages.shown
+        if self._following and has_moved and is_beside and event.view.has_focus:
             self._documents.show(self.results.evaluation, listing)
 
     @on(GridView.Chosen, "#labels, #confusions, #matrix")

@@ -56,8 +56,9 @@ class GridView(ScrollView, can_focus=True):
         def control(self) -> "GridView":
             return self.view
 
+    @dataclass
     class Moved(Cursor):
-        pass
+        steered: bool = False  # by the user, and not by new rows or by taking the focus
 
     class Chosen(Cursor):
         pass
@@ -135,7 +136,7 @@ class GridView(ScrollView, can_focus=True):
         caption = query + ("…" if self._arranger.job else place) + beyond
         self.border_subtitle = plain(caption) if caption else ""
 
-    def move_to(self, cursor: int, column: int | None = None) -> None:
+    def move_to(self, cursor: int, column: int | None = None, *, steered: bool = False) -> None:
         self.cursor = max(0, min(cursor, len(self.order) - 1))
         if column is not None:
             self.column = max(0, min(column, len(self.grid.columns) - 1))
@@ -143,13 +144,13 @@ class GridView(ScrollView, can_focus=True):
         self._caption()
         self.refresh()
         if self.row is not None:
-            self.post_message(self.Moved(self, self.row, self.column))
+            self.post_message(self.Moved(self, self.row, self.column, steered))
 
     def move_to_row(self, row: int, column: int | None = None) -> None:
         if row not in self.order:
             self._filter = ""
             self._arranged(arrange(self.grid, "", self._sorted, self._falling))
-        self.move_to(self.order.index(row), column)
+        self.move_to(self.order.index(row), column, steered=True)
 
     def _reveal(self) -> None:
         width, height = self.scrollable_content_region.size
@@ -221,7 +222,7 @@ class GridView(ScrollView, can_focus=True):
         return cell.append(arrow.ljust(self._columns.gap))
 
     def action_move(self, rows: int) -> None:
-        self.move_to(self.cursor + rows)
+        self.move_to(self.cursor + rows, steered=True)
 
     def action_page(self, pages: int) -> None:
         self.action_move(pages * max(self.size.height - 2, 1))
@@ -232,7 +233,9 @@ class GridView(ScrollView, can_focus=True):
     def action_side(self, columns: int) -> None:
         widths = self._columns.widths
         onward = range(self.column + columns, len(widths) if columns > 0 else -1, columns)
-        self.move_to(self.cursor, next((at for at in onward if widths[at]), self.column))
+        self.move_to(
+            self.cursor, next((at for at in onward if widths[at]), self.column), steered=True
+        )
 
     def action_sort(self) -> None:
         """Rising, then falling, then as it came."""
@@ -284,7 +287,7 @@ class GridView(ScrollView, can_focus=True):
         left, top = self.scroll_offset
         x = spot.x if spot.x < self._frozen else spot.x + left
         column = bisect_right(self._columns.edges, x) - 1
-        self.move_to(top + spot.y - 1 if spot.y else self.cursor, column)
+        self.move_to(top + spot.y - 1 if spot.y else self.cursor, column, steered=True)
         if not spot.y:
             self.action_sort()
         elif event.chain > 1:

@@ -92,10 +92,8 @@ class ClassifyTab(Tab):
     _tested_with: FormValues | None = None
     _trained_with: "Corrections | None" = None
     _saved: "Corrections | None" = None
-    _following = False
 
     def build_pages(self) -> Iterable[Page]:
-        self._cursors: dict[GridView, tuple[int, int]] = {}
         self._summary = Report("Summary", "scores")
         self._beside = Report("Summary", "scores-beside")  # the same, where there is room
         self._labels = GridView("By label", "labels", "lists its mistakes", _LABELS)
@@ -246,9 +244,6 @@ class ClassifyTab(Tab):
         self._documents.show(
             evaluation, next((own for own in listings if own.indices), listings[-1])
         )
-        # The documents follow a cursor that the user moves, and not these first placings of it.
-        self._following = False
-        self.call_after_refresh(setattr, self, "_following", True)
         self._labels.show(results.labels)
         self._confusions.show(results.confusions)
         self._matrix.show(results.matrix)
@@ -271,12 +266,7 @@ class ClassifyTab(Tab):
             return
         if event.view is self._matrix:  # with many labels, only numbers head the columns
             self._matrix.border_title = plain(listing.title)
-        # Taking the focus also reports the cursor, and passing through a view must change no list.
-        place = event.row, event.column
-        has_moved = self._cursors.get(event.view, place) != place
-        self._cursors[event.view] = place
-        is_beside = self._documents in self.pages.shown
-        if self._following and has_moved and is_beside and event.view.has_focus:
+        if event.steered and self._documents in self.pages.shown:
             self._documents.show(self.results.evaluation, listing)
 
     @on(GridView.Chosen, "#labels, #confusions, #matrix")
